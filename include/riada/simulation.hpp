@@ -1,0 +1,100 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <future>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "riada/options.hpp"
+#include "riada/scene.hpp"
+
+namespace riada {
+
+struct RunOptions {
+  Backend backend = Backend::automatic;
+  int threads = 0;  ///< For the CPU. 0 takes every core.
+};
+
+/// What a scene amounts to, known before anything is simulated.
+struct Survey {
+  Device device;
+  std::size_t fluid_particles = 0;
+  std::size_t memory_bytes = 0;  ///< Expected, on the device.
+  double radius = 0;             ///< Of interaction, m.
+  double sound_speed = 0;        ///< m/s
+  double reference_speed = 0;    ///< The fastest flow expected, m/s.
+  double time_step = 0;          ///< At rest, s.
+  IndexKind index = IndexKind::grid;
+  std::size_t index_bytes = 0;
+  double collision_share = 0;  ///< Of the hash's occupied slots, those that hold several blocks.
+  Box bounds;                  ///< Around the fluid at the start and the solids.
+  std::vector<std::string> warnings;
+};
+
+/// Checks a scene as a Simulation would and allocates nothing on the device. Throws InputError.
+Survey survey(const Scene& scene, const RunOptions& options = {});
+
+/// The fluid at one moment, in the scene's coordinates and in no particular order.
+struct Frame {
+  double time = 0;
+  std::vector<std::uint32_t> ids;
+  std::vector<Vector> positions;
+  std::vector<std::array<float, 3>> velocities;
+  std::vector<float> densities;
+  std::vector<float> pressures;
+};
+
+/// The state's bookkeeping. It takes a copy of the particles, so it is not for every step.
+struct Census {
+  std::size_t fluid_particles = 0;
+  std::size_t particles_lost = 0;     ///< Passed a wall.
+  std::size_t particles_outside = 0;  ///< Outside the domain, and still simulated.
+  std::size_t peak_memory_bytes = 0;  ///< On the device.
+  std::uint64_t state_hash = 0;       ///< Equal on every run of one back end.
+};
+
+/// Seconds spent in one pass or in the sort, over some steps.
+struct PassTime {
+  std::string name;
+  double seconds = 0;
+};
+
+/// One run of a scene. Simulations share nothing, so several can run on as many threads.
+class Simulation {
+ public:
+  /// Throws InputError, before it allocates, if the scene is unsound or does not fit.
+  explicit Simulation(const Scene& scene, const RunOptions& options = {});
+  Simulation(Simulation&&) noexcept;
+  Simulation& operator=(Simulation&&) noexcept;
+  ~Simulation();
+
+  /// Steps until exactly `time`. About ten times a second it asks `go_on`, and stops at the end of
+  /// a step when that returns false; a later call goes on as if it had not. Throws RunError, which
+  /// names time, place and remedy, if the fluid diverges.
+  void advance_to(double time, const std::function<bool()>& go_on = {});
+
+  /// Takes `steps` steps one pass at a time, and gives the mean time of each pass in a step.
+  std::vector<PassTime> profile(int steps);
+
+  /// Copies the state aside and returns at once. The transfer and the conversion happen on the
+  /// thread that calls `get`, while the simulation goes on.
+  std::future<Frame> frame();
+
+  /// The probes' present values, in the scene's order: `dimensions` numbers for a velocity probe
+  /// and one for the others.
+  std::vector<double> read_probes();
+
+  Census census();
+  [[nodiscard]] const Survey& survey() const;
+  [[nodiscard]] double time() const;
+  [[nodiscard]] std::uint64_t steps() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace riada
