@@ -1,0 +1,8 @@
+find_package(tomlplusplus 3.3 REQUIRED)
+
+include(${PROJECT_SOURCE_DIR}/cmake/embed_examples.cmake)
+riada_embed_examples(${CMAKE_CURRENT_BINARY_DIR}/examples.inc)
+
+add_library(riada_scene STATIC document.cpp entry.cpp load_scene.cpp parse_scene.cpp)
+target_include_directories(riada_scene PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(riada_scene PUBLIC riada_common PRIVATE tomlplusplus::tomlplusplus)
