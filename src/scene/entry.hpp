@@ -42,6 +42,7 @@ class Entry {
   /// The items of a list that has one for each axis.
   [[nodiscard]] std::vector<Entry> components(int dimensions) const;
 
+  [[nodiscard]] bool equals(double number) const { return view().value<double>() == number; }
   [[nodiscard]] bool flag() const;
   [[nodiscard]] double number(const Range& range) const;
   [[nodiscard]] std::optional<double> optional_number(const Range& range) const;

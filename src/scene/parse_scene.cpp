@@ -48,9 +48,9 @@ void claim(Owners& owners, const std::string& name, const Entry& entry) {
 }
 
 int read_dimensions(const Entry& entry) {
-  const double dimensions = entry.optional_number({2, 3, ""}).value_or(3);
-  if (dimensions != 2 && dimensions != 3) entry.reject("2 or 3");
-  return static_cast<int>(dimensions);
+  if (entry.equals(2)) return 2;
+  if (entry && !entry.equals(3)) entry.reject("2 or 3");
+  return 3;
 }
 
 Vector read_gravity(const Entry& entry, int dimensions) {
