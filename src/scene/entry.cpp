@@ -67,8 +67,8 @@ Entry Entry::with_keys(Words valid) const {
   }
   for (const std::string& key : keys()) {
     if (std::ranges::find(valid, key) != valid.end()) continue;
-    const std::string_view nearest =
-        std::ranges::max(valid, {}, [&](std::string_view word) { return similarity(key, word); });
+    const std::string_view nearest = *std::ranges::max_element(
+        valid, {}, [&](std::string_view word) { return similarity(key, word); });
     throw InputError(fmt::format(
         "{}: unknown key {}{}; the nearest is \"{}\" (valid here: {})", (*this)[key].source(),
         quote(key), path_.empty() ? "" : " in " + path_, nearest, fmt::join(valid, ", ")));

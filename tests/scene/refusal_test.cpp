@@ -40,12 +40,13 @@ TEST(BadScene, VectorOfTheWrongLength) {
 }
 
 TEST(BadScene, NumberOutOfRange) {
+  const std::string density = minimal + "[materials.oil]\ndensity = ";
+  const std::string radius = minimal + "[[solid]]\nsphere.center = [0, 0, 0]\nsphere.radius = ";
   for (const std::string value : {"0", "-1", "nan", "inf", "1e-30", "1e30"}) {
     expect_refused("spacing = " + value, 1, "from 1e-07 to 10000 m");
     expect_refused("spacing = 1\nduration = " + value, 2, "duration is");
-    expect_refused(minimal + "[materials.oil]\ndensity = " + value, 6, "density is");
-    expect_refused(minimal + "[[solid]]\nsphere.center = [0, 0, 0]\nsphere.radius = " + value, 7,
-                   "radius is");
+    expect_refused(density + value, 6, "density is");
+    expect_refused(radius + value, 7, "radius is");
   }
   for (const std::string value : {"1", "2.5", "4"}) {
     expect_refused("dimensions = " + value, 1, "write 2 or 3");
