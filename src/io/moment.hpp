@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "io/view.hpp"
+#include "riada/simulation.hpp"
+
+namespace riada {
+
+/// A particle as the preview sees it.
+struct Drop {
+  Vector place{0, 0, infinity};  ///< Right, down and depth, m.
+  float speed = 0;               ///< m/s
+};
+
+/// What the preview keeps of a frame: only the particles in front, a few megabytes at most.
+struct Moment {
+  double time = 0;
+  std::vector<Drop> drops;
+  double radius = 0;     ///< Drops of this size leave no gaps, m.
+  Window window;         ///< Around all the fluid but stray spray.
+  double top_speed = 0;  ///< Likewise, m/s.
+};
+
+Moment capture_moment(const Frame& frame, const Scene& scene);
+
+}  // namespace riada

@@ -1,0 +1,185 @@
+#include "io/panel.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <complex>
+
+#include "io/sight_line.hpp"
+
+namespace riada {
+namespace {
+
+constexpr Color container_color{0.93F, 0.94F, 0.96F};
+constexpr Color obstacle_color{0.70F, 0.69F, 0.67F};
+constexpr Vector to_light{-0.15, -0.70, -0.70};  // Right, down and depth.
+
+/// A block of pixels, without its right and bottom edges.
+struct Pixels {
+  int left, top, right, bottom;
+};
+
+class Panel {
+ public:
+  Panel(Canvas& canvas, const Window& window, int dimensions)
+      : canvas_(canvas),
+        depths_(canvas.width(), canvas.height(), infinity),
+        window_(window),
+        pixel_(window.width() / canvas.width()),
+        view_(View::of(dimensions)),
+        flat_(dimensions == 2) {}
+
+  /// A container shows the inside of its far walls, and any other solid its near faces.
+  void draw_solid(const Solid& solid) {
+    constexpr int line = 2;  // Width in pixels.
+    const Pixels area = pixels_in(window_of(solid.shape, view_), line + 1);
+    Raster<Passage> passages(area.right - area.left + line, area.bottom - area.top + line);
+    for (int y = 0; y < passages.height(); ++y) {
+      for (int x = 0; x < passages.width(); ++x) {
+        passages(x, y) = pierce(solid.shape, view_, right_of(area.left + x), down_of(area.top + y));
+      }
+    }
+
+    const Hit Passage::*shown = solid.container ? &Passage::exit : &Passage::entry;
+    for (int y = area.top; y < area.bottom; ++y) {
+      for (int x = area.left; x < area.right; ++x) {
+        const auto beside = [&](int dx, int dy) -> const Passage& {
+          return passages(x - area.left + dx, y - area.top + dy);
+        };
+        const auto outline = [&](const Hit Passage::*side, double opacity) {
+          const Hit& here = beside(0, 0).*side;
+          for (const Hit* other : {&(beside(line, 0).*side), &(beside(0, line).*side)}) {
+            if (other->face == here.face) continue;
+            blend(x, y, (here.face < 0 ? *other : here).depth, ink, opacity);
+            return;
+          }
+        };
+        if (const Hit& hit = beside(0, 0).*shown; hit.face >= 0) fill(x, y, hit, solid.container);
+        outline(shown, solid.container && !flat_ ? 0.45 : 0.9);
+        if (solid.container) outline(&Passage::entry, 0.3);
+      }
+    }
+  }
+
+  /// Balls in 3D and discs in 2D.
+  void draw_drops(const Moment& moment, double top_speed) {
+    const double radius = std::max(moment.radius, 1.2 * pixel_);
+    for (const auto& [place, speed] : moment.drops) {
+      const Color color = speed_color(speed / top_speed);
+      const Pixels area = pixels_in(Window::around(place[0], place[1], 2 * radius, 2 * radius), 1);
+      for (int y = area.top; y < area.bottom; ++y) {
+        for (int x = area.left; x < area.right; ++x) {
+          const Vector offset{right_of(x) - place[0], down_of(y) - place[1], 0};
+          const double bulge_squared = radius * radius - dot(offset, offset);
+          if (bulge_squared < 0) continue;
+          const double depth = place[2] - std::sqrt(bulge_squared);
+          if (depth >= depths_(x, y)) continue;
+          depths_(x, y) = depth;
+          canvas_(x, y) = color;
+        }
+      }
+    }
+    if (!flat_) light_fluid(std::max(5.0, 2.5 * radius / pixel_));
+  }
+
+ private:
+  [[nodiscard]] double right_of(int x) const { return window_.left + (x + 0.5) * pixel_; }
+  [[nodiscard]] double down_of(int y) const { return window_.top + (y + 0.5) * pixel_; }
+
+  [[nodiscard]] Pixels pixels_in(const Window& part, int margin) const {
+    const auto index = [this](double length, int shift, double limit) {
+      return static_cast<int>(std::clamp(length / pixel_ + shift, 0.0, limit));
+    };
+    return {index(part.left - window_.left, 1 - margin, canvas_.width()),
+            index(part.top - window_.top, 1 - margin, canvas_.height()),
+            index(part.right - window_.left, margin, canvas_.width()),
+            index(part.bottom - window_.top, margin, canvas_.height())};
+  }
+
+  /// Paints over what lies behind `depth`. In 2D the fluid is always in front.
+  void blend(int x, int y, double depth, const Color& color, double opacity) {
+    const bool seen = flat_ ? depths_(x, y) == infinity : depth < depths_(x, y);
+    if (seen) canvas_(x, y) = mix(canvas_(x, y), color, opacity);
+  }
+
+  /// Faces let some light through, so that a wall built from a box does not hide the fluid.
+  void fill(int x, int y, const Hit& hit, bool container) {
+    const double shadow = flat_ ? 0 : (1 - dot(view_.project(hit.normal), to_light)) / 2;
+    if (container) {
+      if (depths_(x, y) < infinity) return;
+      blend(x, y, hit.depth, mix(container_color, black, 0.14 * shadow), 0.8);
+    } else {
+      blend(x, y, hit.depth, mix(obstacle_color, black, 0.7 * shadow), 0.75);
+    }
+  }
+
+  /// Takes the surface's slope, and how much of it is hemmed in, from the depths within `reach`
+  /// pixels. That lights the fluid as one surface, however small its particles are.
+  void light_fluid(double reach) {
+    struct Sample {
+      int x, y;
+      double distance;  // Pixels.
+    };
+    constexpr int samples = 24;
+    constexpr double golden_angle = 2.39996;  // A spiral of it follows no lattice.
+    std::vector<Sample> spiral;
+    for (int i = 1; i <= samples / 2; ++i) {
+      const auto point = std::polar(reach * std::sqrt(2.0 * i / samples), golden_angle * i);
+      const int x = static_cast<int>(std::lround(point.real()));
+      const int y = static_cast<int>(std::lround(point.imag()));
+      spiral.push_back({x, y, std::hypot(x, y)});
+      spiral.push_back({-x, -y, std::hypot(x, y)});
+    }
+
+    for (int y = 0; y < canvas_.height(); ++y) {
+      for (int x = 0; x < canvas_.width(); ++x) {
+        if (depths_(x, y) == infinity) continue;
+        Vector normal{0, 0, -1};
+        double hollow = 0;
+        for (const auto& [dx, dy, distance] : spiral) {
+          if (!depths_.contains(x + dx, y + dy)) continue;
+          const double rise = (depths_(x + dx, y + dy) - depths_(x, y)) / pixel_;
+          const double slope = std::clamp(rise / distance, -3.0, 3.0) / samples;
+          normal = add_scaled(normal, 2 * slope / distance, {1.0 * dx, 1.0 * dy, 0});
+          hollow -= slope;
+        }
+        const double light = dot(normal, to_light) / std::sqrt(dot(normal, normal));
+        const double shadow = 0.5 * (1 - light) + 0.25 * hollow;
+        const double gleam = 0.22 * std::pow(std::max(light, 0.0), 8);
+        canvas_(x, y) = mix(mix(canvas_(x, y), white, gleam), black, std::clamp(shadow, 0.0, 0.6));
+      }
+    }
+  }
+
+  Canvas& canvas_;
+  Raster<double> depths_;  // Of the fluid, m.
+  Window window_;
+  double pixel_;  // m
+  View view_;
+  bool flat_;
+};
+
+}  // namespace
+
+Color speed_color(double share) {
+  constexpr std::array<Color, 5> stops{{{0.11F, 0.36F, 0.78F},
+                                        {0.13F, 0.66F, 0.88F},
+                                        {0.55F, 0.87F, 0.72F},
+                                        {0.99F, 0.80F, 0.25F},
+                                        {0.90F, 0.27F, 0.16F}}};
+  const double place = std::clamp(share, 0.0, 1.0) * (stops.size() - 1);
+  const std::size_t below = std::min(static_cast<std::size_t>(place), stops.size() - 2);
+  return mix(stops[below], stops[below + 1], place - below);
+}
+
+void draw_panel(Canvas& canvas, const Window& window, const Moment& moment, const Scene& scene,
+                double top_speed) {
+  Panel panel(canvas, window, scene.dimensions);
+  panel.draw_drops(moment, top_speed);
+  for (const bool containers : {true, false}) {
+    for (const Solid& solid : scene.solids) {
+      if (solid.container == containers) panel.draw_solid(solid);
+    }
+  }
+}
+
+}  // namespace riada

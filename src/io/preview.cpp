@@ -1,0 +1,104 @@
+#include "io/preview.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/lettering.hpp"
+#include "io/panel.hpp"
+#include "io/sight_line.hpp"
+
+namespace riada {
+namespace {
+
+// Lengths in pixels.
+constexpr int picture_width = 1600;
+constexpr int tallest_panel = 520;
+constexpr int margin = 20;
+constexpr int caption_height = 28;
+constexpr int legend_height = 48;
+
+/// A window of one size for each moment. They show one place: all the fluid, and the solids that
+/// do not dwarf it. If the fluid would be lost in that, as when it falls for ever, they follow it.
+std::vector<Window> frame_moments(std::span<const Moment> moments, const Scene& scene) {
+  Window travels;
+  Window largest;
+  for (const Moment& moment : moments) {
+    travels = travels.joined(moment.window);
+    largest = largest.joined(Window::around(0, 0, moment.window.width(), moment.window.height()));
+  }
+  Window stage = travels;
+  for (const Solid& solid : scene.solids) {
+    const Window with_solid = travels.joined(window_of(solid.shape, View::of(scene.dimensions)));
+    if (with_solid.size() < 4 * largest.size()) stage = stage.joined(with_solid);
+  }
+
+  const bool follow = stage.size() > 8 * largest.size();
+  const Window& extent = follow ? largest : stage;
+  const double border = (follow ? 0.4 : 0.05) * extent.size();
+  const double width = std::max(extent.width(), extent.height() / 3) + border;
+  const double height = std::max(extent.height(), extent.width() / 8) + border;
+  std::vector<Window> windows;
+  for (const Moment& moment : moments) {
+    windows.push_back((follow ? moment.window : stage).resized(width, height));
+  }
+  return windows;
+}
+
+/// The end of the colour scale, rounded up to one significant digit. m/s
+double scale_top(std::span<const Moment> moments, double reference_speed) {
+  double speed = std::max(reference_speed / 10, 1e-9);
+  for (const Moment& moment : moments) speed = std::max(speed, moment.top_speed);
+  const double decade = std::pow(10, std::floor(std::log10(speed)));
+  return std::ceil(speed / decade) * decade;
+}
+
+void draw_legend(Canvas& canvas, double top_speed) {
+  constexpr int length = 280;
+  constexpr int thickness = 13;
+  const int left = (canvas.width() - length) / 2;
+  const int baseline = canvas.height() - legend_height / 2;
+  for (int x = 0; x < length; ++x) {
+    for (int y = 0; y < thickness; ++y) {
+      canvas(left + x, baseline - y) = speed_color(x / (length - 1.0));
+    }
+  }
+  draw_label(canvas, "speed  0", left - 9 * letter_width, baseline);
+  draw_label(canvas, fmt::format("{:g} m/s", top_speed), left + length + letter_width, baseline);
+}
+
+}  // namespace
+
+void write_preview(const std::filesystem::path& path, std::span<const Moment> moments,
+                   const Scene& scene, double reference_speed) {
+  const std::vector<Window> windows = frame_moments(moments, scene);
+  const double top_speed = scale_top(moments, reference_speed);
+
+  const int count = static_cast<int>(moments.size());
+  const double aspect = windows.front().width() / windows.front().height();
+  const int most_columns = aspect > 2.2 ? 2 : aspect > 0.7 ? 3 : 6;
+  const int rows = (count + most_columns - 1) / most_columns;
+  const int columns = (count + rows - 1) / rows;
+  const int column_width = (picture_width - margin) / columns;
+  const int width = std::min(column_width - margin, static_cast<int>(tallest_panel * aspect));
+  const int height = static_cast<int>(width / aspect);
+  const int row_height = caption_height + height + margin;
+
+  Canvas canvas(picture_width, margin + rows * row_height + legend_height, white);
+  for (int i = 0; i < count; ++i) {
+    const int left = i % columns * column_width + (margin + column_width - width) / 2;
+    const int top = margin + i / columns * row_height + caption_height;
+    Canvas panel(2 * width, 2 * height, white);
+    draw_panel(panel, windows[i], moments[i], scene, top_speed);
+    paste_halved(canvas, panel, left, top);
+
+    const std::string caption = fmt::format("t = {:.4g} s", moments[i].time);
+    const int caption_width = letter_width * static_cast<int>(caption.size());
+    draw_label(canvas, caption, left + (width - caption_width) / 2, top - caption_height / 3);
+  }
+  draw_legend(canvas, top_speed);
+  write_png(path, canvas);
+}
+
+}  // namespace riada

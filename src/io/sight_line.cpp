@@ -1,0 +1,110 @@
+#include "io/sight_line.hpp"
+
+#include <cmath>
+
+namespace riada {
+namespace {
+
+/// A line that is trimmed to the inside of one convex surface after another.
+class SightLine {
+ public:
+  SightLine(const Vector& origin, const Vector& direction)
+      : origin_(origin), direction_(direction) {}
+
+  void trim(const Box& box) {
+    for (int axis = 0; axis < 3; ++axis) {
+      Vector normal{};
+      normal[axis] = 1;
+      trim_to_slab(normal, box.min[axis], box.max[axis], axis);
+    }
+  }
+
+  void trim(const Sphere& sphere) { trim_to_round(sphere.center, sphere.radius, {}); }
+
+  void trim(const Cylinder& cylinder) {
+    const Vector span = add_scaled(cylinder.to, -1, cylinder.from);
+    const Vector axis = add_scaled({}, 1 / std::sqrt(dot(span, span)), span);
+    trim_to_slab(axis, dot(axis, cylinder.from), dot(axis, cylinder.to), 1);
+    trim_to_round(cylinder.from, cylinder.radius, axis);
+  }
+
+  [[nodiscard]] Passage passage() const {
+    return !missed_ && entry_.depth <= exit_.depth ? Passage{entry_, exit_} : Passage{};
+  }
+
+ private:
+  void trim_between(const Hit& entry, const Hit& exit) {
+    if (entry.depth > entry_.depth) entry_ = entry;
+    if (exit.depth < exit_.depth) exit_ = exit;
+  }
+
+  void trim_to_slab(const Vector& normal, double low, double high, int face) {
+    const double start = dot(origin_, normal);
+    const double rate = dot(direction_, normal);
+    if (rate == 0) {
+      missed_ |= start < low || start > high;
+      return;
+    }
+    if (rate < 0) std::swap(low, high);
+    const Vector facing = add_scaled({}, rate < 0 ? 1 : -1, normal);
+    trim_between({(low - start) / rate, facing, face}, {(high - start) / rate, facing, face});
+  }
+
+  /// To an endless tube around the unit vector `axis`, or to a ball if that is zero.
+  void trim_to_round(const Vector& center, double radius, const Vector& axis) {
+    const auto across = [&](const Vector& v) { return add_scaled(v, -dot(v, axis), axis); };
+    const Vector start = across(add_scaled(origin_, -1, center));
+    const Vector rate = across(direction_);
+    const double middle = -dot(start, rate) / dot(rate, rate);
+    const Vector closest = add_scaled(start, middle, rate);
+    const double half = std::sqrt((radius * radius - dot(closest, closest)) / dot(rate, rate));
+    missed_ |= std::isnan(half);
+    const auto hit = [&](double offset, double side) {
+      return Hit{middle + offset, add_scaled({}, side / radius, add_scaled(closest, offset, rate)),
+                 0};
+    };
+    trim_between(hit(-half, 1), hit(half, -1));
+  }
+
+  Vector origin_;
+  Vector direction_;
+  Hit entry_{.depth = -infinity};
+  Hit exit_{.depth = infinity};
+  bool missed_ = false;
+};
+
+Window window_around(const Sphere& sphere, const View& view) {
+  const Vector center = view.project(sphere.center);
+  return Window::around(center[0], center[1], 2 * sphere.radius, 2 * sphere.radius);
+}
+
+Window window_around(const Cylinder& cylinder, const View& view) {
+  return window_around(Sphere{cylinder.from, cylinder.radius}, view)
+      .joined(window_around(Sphere{cylinder.to, cylinder.radius}, view));
+}
+
+Window window_around(const Box& box, const View& view) {
+  Window window;
+  for (const double x : {box.min[0], box.max[0]}) {
+    for (const double y : {box.min[1], box.max[1]}) {
+      for (const double z : {box.min[2], box.max[2]}) {
+        window = window.joined(window_around(Sphere{{x, y, z}, 0}, view));
+      }
+    }
+  }
+  return window;
+}
+
+}  // namespace
+
+Passage pierce(const Shape& shape, const View& view, double right, double down) {
+  SightLine line(add_scaled(add_scaled({}, right, view.right), down, view.down), view.away);
+  std::visit([&line](const auto& form) { line.trim(form); }, shape);
+  return line.passage();
+}
+
+Window window_of(const Shape& shape, const View& view) {
+  return std::visit([&view](const auto& form) { return window_around(form, view); }, shape);
+}
+
+}  // namespace riada
