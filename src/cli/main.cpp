@@ -1,0 +1,113 @@
+#include <fmt/core.h>
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
+#include <memory>
+
+#include "cli/messages.hpp"
+#include "cli/reports.hpp"
+#include "cli/run.hpp"
+#include "cli/run_options.hpp"
+#include "riada/error.hpp"
+
+namespace riada {
+namespace {
+
+enum ExitStatus { done = 0, failed = 1, bad_input = 2 };
+
+struct SceneArguments {
+  std::string scene;
+  std::vector<std::string> settings;
+  RunOptions options;
+
+  void add_to(CLI::App& command) {
+    command
+        .add_option("SCENE", scene,
+                    fmt::format("A TOML file, or an example: {}", fmt::join(example_names(), ", ")))
+        ->required()
+        ->option_text(" ");
+    command.add_option("--set", settings, "Change a key of the scene, as in solver.method=classic")
+        ->allow_extra_args(false)
+        ->option_text("KEY=VALUE");
+    add_run_options(command, options);
+  }
+
+  [[nodiscard]] Scene load() const { return load_scene(scene, settings); }
+};
+
+void add_run_command(CLI::App& app) {
+  struct Arguments : SceneArguments {
+    std::string folder;
+    bool overwrite = false;
+  };
+  const auto given = std::make_shared<Arguments>();
+  CLI::App& command = *app.add_subcommand("run", "Simulate a scene into a folder");
+  command.add_option("-o,--output", given->folder, "Where frames, probes, summary and preview go")
+      ->required()
+      ->option_text("DIR");
+  command.add_flag("--overwrite", given->overwrite, "Replace an earlier run in that folder");
+  given->add_to(command);
+  command.footer("Ctrl-C stops at the end of a step and saves the output up to then.");
+  command.callback([given] {
+    if (given->folder.empty()) throw InputError("--output is empty. Give it a folder's name.");
+    run_scene(given->load(), given->options, OutputFolder(given->folder), given->overwrite);
+  });
+}
+
+void add_check_command(CLI::App& app) {
+  const auto given = std::make_shared<SceneArguments>();
+  CLI::App& command = *app.add_subcommand(
+      "check", "Show a scene's particles, memory and time step, and run nothing");
+  given->add_to(command);
+  command.callback([given] { check_scene(given->load(), given->options); });
+}
+
+void add_devices_command(CLI::App& app) {
+  app.add_subcommand("devices", "List the back ends that this machine can run")
+      ->callback(list_devices);
+}
+
+ExitStatus report(ExitStatus status, std::string_view error) {
+  say(fmt::format("error: {}", error));
+  return status;
+}
+
+ExitStatus execute(int count, char** arguments) {
+  CLI::App app("Riada simulates liquids with particles (SPH), on a GPU or a CPU.", "riada");
+  app.set_version_flag("--version", "riada " RIADA_VERSION, "Print the version and exit");
+  app.require_subcommand(0, 1);
+  add_run_command(app);
+  add_check_command(app);
+  add_devices_command(app);
+  app.footer(
+      "Try:  riada run dam_break -o out\n"
+      "Exit status: 0 done, 1 failed or stopped while running, 2 bad input or usage.");
+
+  try {
+    app.parse(count, arguments);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return done;
+  } catch (const CLI::ParseError& error) {
+    const std::vector<CLI::App*> commands = app.get_subcommands();
+    const std::string command = commands.empty() ? "" : commands.front()->get_name() + " ";
+    return report(bad_input, fmt::format("{}. See `riada {}--help`.", error.what(), command));
+  }
+  if (!app.get_subcommands().empty()) return done;
+  say(app.help());
+  return bad_input;
+}
+
+}  // namespace
+}  // namespace riada
+
+int main(int count, char** arguments) {
+  using namespace riada;
+  try {
+    return execute(count, arguments);
+  } catch (const InputError& error) {
+    return report(bad_input, error.what());
+  } catch (const std::exception& error) {
+    return report(failed, error.what());
+  }
+}

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+
+#include "cli/stopwatch.hpp"
+
+namespace riada {
+
+/// " 25%  t = 1.50 of 6 s, 1 min 30 s left", after `elapsed` seconds of wall time.
+std::string progress_text(double time, double duration, double elapsed);
+
+/// Shows on standard error how far a run is: a bar on a terminal, and otherwise occasional lines.
+class Progress {
+ public:
+  explicit Progress(double duration);
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress();
+
+  /// Cheap enough to call at any rate.
+  void show(double time);
+
+ private:
+  double duration_;  // Simulated, s.
+  bool terminal_;
+  Stopwatch watch_;
+  double next_showing_;  // On the watch, s.
+};
+
+}  // namespace riada

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "io/output_folder.hpp"
+#include "riada/simulation.hpp"
+
+namespace riada {
+
+/// Simulates a scene into a folder. Throws InputError before it touches the folder. Throws RunError
+/// if the run fails or a signal stops it, once it has written all that it still can.
+void run_scene(const Scene& scene, const RunOptions& options, const OutputFolder& folder,
+               bool overwrite);
+
+}  // namespace riada

@@ -1,0 +1,189 @@
+#include <gmock/gmock.h>
+
+#include <cstring>
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <numeric>
+#include <sstream>
+
+#include "io/frames.hpp"
+#include "io/output_folder.hpp"
+#include "io/probe_table.hpp"
+#include "io/summary.hpp"
+#include "io/whole_file.hpp"
+#include "riada/error.hpp"
+#include "scratch_folder.hpp"
+
+namespace riada {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+using testing::UnorderedElementsAre;
+
+using WholeFile = InScratchFolder;
+using Frames = InScratchFolder;
+using Folder = InScratchFolder;
+using SummaryFile = InScratchFolder;
+
+std::string read(const fs::path& path) {
+  std::ostringstream text;
+  text << std::ifstream(path, std::ios::binary).rdbuf();
+  return text.str();
+}
+
+std::vector<std::string> files_in(const fs::path& folder) {
+  std::vector<std::string> names;
+  for (const fs::path& path : fs::recursive_directory_iterator(folder)) {
+    if (!fs::is_directory(path)) names.push_back(path.lexically_relative(folder));
+  }
+  return names;
+}
+
+/// Follows the offset that a VTU file's header gives for the array `name`.
+template <class Value>
+std::vector<Value> array_in(const std::string& file, const std::string& name) {
+  const std::size_t attribute = file.find("offset=\"", file.find("Name=\"" + name));
+  const char* start = &file.at(file.find("\n_") + 2 + std::stoul(file.substr(attribute + 8, 20)));
+  std::uint64_t bytes = 0;
+  std::memcpy(&bytes, start, sizeof bytes);
+  std::vector<Value> values(bytes / sizeof(Value));
+  std::copy_n(start + sizeof bytes, bytes, reinterpret_cast<char*>(values.data()));
+  return values;
+}
+
+Frame row_of(std::uint32_t count, double start) {
+  Frame frame;
+  for (std::uint32_t i = 0; i < count; ++i) {
+    const auto number = static_cast<float>(i);
+    frame.ids.push_back(count - i);
+    frame.positions.push_back({start + i / 1024.0, 2, 3});
+    frame.velocities.push_back({number, -number, 1});
+    frame.densities.push_back(1000 + number);
+    frame.pressures.push_back(-number);
+  }
+  return frame;
+}
+
+TEST_F(WholeFile, AppearsOnlyOnceItIsComplete) {
+  write_whole(folder / "a", [&](std::ostream& file) {
+    file << "text" << std::flush;
+    EXPECT_FALSE(fs::exists(folder / "a"));
+  });
+  EXPECT_EQ(read(folder / "a"), "text");
+  EXPECT_THAT(files_in(folder), UnorderedElementsAre("a"));
+}
+
+TEST_F(WholeFile, AFailedWriteKeepsTheEarlierFile) {
+  write_whole(folder / "a", "old");
+  const auto fail = [](std::ostream& file) { (file << "new").setstate(std::ios::badbit); };
+  EXPECT_THAT([&] { write_whole(folder / "a", fail); },
+              ThrowsMessage<RunError>(HasSubstr((folder / "a").string())));
+  EXPECT_EQ(read(folder / "a"), "old");
+  EXPECT_THAT(files_in(folder), UnorderedElementsAre("a"));
+}
+
+TEST_F(Frames, HoldEveryArrayAtAnyLength) {
+  using Floats = std::array<float, 3>;
+  for (const std::uint32_t count : {0, 1, 65'536, 70'001}) {
+    const Frame frame = row_of(count, 0);
+    write_frame(folder / "a.vtu", frame, 0.1);
+    const std::string file = read(folder / "a.vtu");
+
+    std::vector<std::int32_t> ends(count);
+    std::iota(ends.begin(), ends.end(), 1);
+    std::vector<Vector> positions;
+    for (const auto& [x, y, z] : array_in<Floats>(file, "position")) positions.push_back({x, y, z});
+    EXPECT_EQ(positions, frame.positions);
+    EXPECT_EQ(array_in<std::uint32_t>(file, "id"), frame.ids);
+    EXPECT_EQ(array_in<Floats>(file, "velocity"), frame.velocities);
+    EXPECT_EQ(array_in<float>(file, "density"), frame.densities);
+    EXPECT_EQ(array_in<float>(file, "pressure"), frame.pressures);
+    EXPECT_EQ(array_in<std::int32_t>(file, "offsets"), ends);
+  }
+}
+
+TEST_F(Frames, KeepDoublePositionsFarFromTheOrigin) {
+  const Frame frame = row_of(3, 1000.0001);
+  write_frame(folder / "a.vtu", frame, 0.005);
+  const std::string file = read(folder / "a.vtu");
+  EXPECT_THAT(file, HasSubstr(R"(type="Float64" Name="position")"));
+  EXPECT_EQ(array_in<Vector>(file, "position"), frame.positions);
+}
+
+TEST_F(Frames, AreListedByRelativePathAndRoundTime) {
+  const OutputFolder output(folder);
+  write_frame_list(output.frame_list(), {{ListedFrame{3 * 0.1, output.frame(3)}}});
+  EXPECT_THAT(read(output.frame_list()),
+              HasSubstr(R"(<DataSet timestep="0.3" file="frames/000003.vtu"/>)"));
+}
+
+TEST_F(Folder, LosesAnEarlierRunAndKeepsTheUsersFiles) {
+  const OutputFolder output(folder / "new/run");
+  output.prepare(true);
+  for (const char* name : {"scene.toml", "frames/mine.vtu", "frames/12.vtu"}) {
+    write_whole(output.root() / name, "");
+  }
+  EXPECT_FALSE(output.holds_run());
+
+  for (const char* name : {"frames/000007.vtu", "frames/1000000.vtu.part", "frames.pvd",
+                           "probes.csv.part", "summary.json", "preview.png"}) {
+    write_whole(output.root() / name, "");
+    EXPECT_TRUE(output.holds_run()) << name;
+    output.prepare(true);
+  }
+  EXPECT_THAT(files_in(output.root()),
+              UnorderedElementsAre("scene.toml", "frames/mine.vtu", "frames/12.vtu"));
+}
+
+TEST_F(Folder, CannotBeAFile) {
+  write_whole(folder / "a", "");
+  EXPECT_THAT([&] { OutputFolder(folder / "a").prepare(false); },
+              ThrowsMessage<InputError>(HasSubstr("as the output folder")));
+}
+
+Scene with_probes(int dimensions, const std::vector<std::pair<std::string, ProbeType>>& probes) {
+  Scene scene;
+  scene.dimensions = dimensions;
+  for (const auto& [name, type] : probes) scene.probes.push_back({name, type, {}, ""});
+  return scene;
+}
+
+TEST(ProbeTable, GivesAVectorAColumnForEachAxis) {
+  ProbeTable flat(with_probes(2, {{"H", ProbeType::height}, {"v", ProbeType::velocity}}));
+  flat.add_row(3 * 0.1, {{0.5, -1, 1e-12}});
+  EXPECT_EQ(flat.text(), "time,H,v_x,v_y\n0.3,0.5,-1,1e-12\n");
+  EXPECT_EQ(ProbeTable(with_probes(3, {{"v", ProbeType::velocity}})).text(), "time,v_x,v_y,v_z\n");
+}
+
+TEST(ProbeTable, KeepsNamesText) {
+  const ProbeTable table(with_probes(2, {{"a,b", ProbeType::velocity},
+                                         {"3\" pipe", ProbeType::pressure},
+                                         {"=1+1", ProbeType::height}}));
+  EXPECT_EQ(table.text(), "time,\"a,b_x\",\"a,b_y\",\"3\"\" pipe\",'=1+1\n");
+}
+
+TEST_F(SummaryFile, KeepsEveryBitOfTheHash) {
+  Summary summary;
+  summary.census = Census{.fluid_particles = 7, .state_hash = 0x0123'4567'89ab'cdef};
+  write_summary(folder / "a.json", summary);
+  const auto json = nlohmann::json::parse(read(folder / "a.json"));
+  EXPECT_EQ(json["status"], "completed");
+  EXPECT_EQ(json["fluid_particles"], 7);
+  EXPECT_EQ(json["state_hash"], "0123456789abcdef");
+}
+
+TEST_F(SummaryFile, OfAFailedRunGivesTheErrorAndNoCounts) {
+  Summary summary;
+  summary.status = Status::failed;
+  summary.error = "cannot write caf\xe9";
+  write_summary(folder / "a.json", summary);
+  const auto json = nlohmann::json::parse(read(folder / "a.json"));
+  EXPECT_EQ(json["status"], "failed");
+  EXPECT_EQ(json["error"], "cannot write caf\uFFFD");
+  EXPECT_TRUE(json.at("particles_lost").is_null());
+}
+
+}  // namespace
+}  // namespace riada
