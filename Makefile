@@ -1,0 +1,48 @@
+# Each target installs what it lacks. docs/building.md describes them and these variables.
+JOBS ?= $(shell nproc)
+CMAKE_FLAGS ?=
+
+VENV := build/venv
+CPP_FILES = $(shell git ls-files '*.cpp' '*.hpp' '*.cu' '*.cuh')
+TYPED_PYTHON_FILES = $(shell git ls-files '*.py' ':!tests')
+
+.PHONY: build demo test lint sanitize configure everything packages
+
+build: configure
+	cmake --build --preset release --parallel $(JOBS) --target riada_cli
+
+demo: build
+	build/bin/riada run dam_break -o out/demo --overwrite
+	@echo "The picture is $(CURDIR)/out/demo/preview.png"
+
+test: everything $(VENV)/ready
+	ctest --preset release
+	$(VENV)/bin/pytest tests
+
+lint: everything $(VENV)/ready
+	@scripts/install-packages lint
+	@clang-format --dry-run --Werror $(CPP_FILES)
+	$(VENV)/bin/ruff format --check
+	$(VENV)/bin/ruff check
+	$(if $(TYPED_PYTHON_FILES),$(VENV)/bin/mypy --strict $(TYPED_PYTHON_FILES))
+	git ls-files '*.cpp' | xargs -n 1 -P $(JOBS) clang-tidy -p build --quiet
+
+sanitize: packages
+	cmake --preset sanitize
+	cmake --build --preset sanitize --parallel $(JOBS)
+	ctest --preset sanitize
+
+everything: configure
+	cmake --build --preset release --parallel $(JOBS)
+
+configure: packages
+	cmake --preset release $(CMAKE_FLAGS)
+
+packages:
+	@scripts/install-packages build
+
+$(VENV)/ready: scripts/requirements.txt | packages
+	scripts/install-packages python
+	python3 -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet --requirement $<
+	touch $@
