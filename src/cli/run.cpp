@@ -1,6 +1,6 @@
 #include "cli/run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <csignal>

@@ -1,6 +1,6 @@
 #include "io/probe_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace riada {
 namespace {

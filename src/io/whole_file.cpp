@@ -1,6 +1,6 @@
 #include "io/whole_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <fstream>
