@@ -24,6 +24,8 @@ if(RIADA_CUDA)
   set(CMAKE_CUDA_STANDARD 20)
   set(CMAKE_CUDA_RUNTIME_LIBRARY Static) # The program must start where CUDA is not installed.
   enable_language(CUDA)
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20) # CMake knows this from 3.25.2 on.
+  set(CMAKE_CUDA_EXTENSIONS OFF)
   message(STATUS "Riada: CPU and CUDA ${CUDAToolkit_VERSION} (${CMAKE_CUDA_ARCHITECTURES})")
 elseif(CUDAToolkit_FOUND)
   message(STATUS "Riada: CPU only, because RIADA_CUDA is off")

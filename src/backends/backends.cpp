@@ -1,0 +1,61 @@
+#include "backends/backends.hpp"
+
+#include <fmt/core.h>
+#include <hwy/targets.h>
+#include <tbb/info.h>
+
+#include <fstream>
+
+#include "backends/cpu/executor.hpp"
+#include "backends/cuda/executor.hpp"
+
+namespace riada {
+namespace {
+
+constexpr bool with_cuda = RIADA_WITH_CUDA;
+
+/// What the system can spare, within the limit of the process's control group.
+std::size_t free_host_bytes() {
+  std::size_t kibibytes = 0;
+  std::ifstream info("/proc/meminfo");
+  for (std::string word; info >> word && word != "MemAvailable:";) {
+  }
+  info >> kibibytes;
+  std::size_t limit = 0;
+  const bool limited = static_cast<bool>(std::ifstream("/sys/fs/cgroup/memory.max") >> limit);
+  return limited ? std::min(limit, kibibytes * 1024) : kibibytes * 1024;
+}
+
+Device find_cpu() {
+  const std::int64_t targets = hwy::SupportedTargets() & HWY_TARGETS;
+  const std::int64_t best = targets & -targets;
+  return {Backend::cpu, true,
+          fmt::format("{} cores, {}", tbb::info::default_concurrency(),
+                      best == HWY_AVX3 ? "AVX-512" : hwy::TargetName(best)),
+          free_host_bytes()};
+}
+
+}  // namespace
+
+Device find_device(Backend backend) {
+  if (backend == Backend::cpu) return find_cpu();
+  Device gpu{Backend::cuda, false, "this program was built without CUDA"};
+  if constexpr (with_cuda) gpu = find_cuda_device();
+  return gpu.usable || backend == Backend::cuda ? gpu : find_cpu();
+}
+
+std::unique_ptr<Executor> make_executor(Backend backend, const Layout& layout, int threads) {
+  if constexpr (with_cuda) {
+    if (backend == Backend::cuda) return make_cuda_executor(layout);
+  }
+  return make_cpu_executor(layout, threads);
+}
+
+std::size_t executor_bytes(Backend backend, const Layout& layout, std::size_t capacity) {
+  if constexpr (with_cuda) {
+    if (backend == Backend::cuda) return cuda_executor_bytes(layout, capacity);
+  }
+  return cpu_executor_bytes(layout, capacity);
+}
+
+}  // namespace riada

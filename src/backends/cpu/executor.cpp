@@ -1,0 +1,190 @@
+#include "backends/cpu/executor.hpp"
+
+#include <tbb/task_arena.h>
+
+#include "neighbors/plan.hpp"
+#include "riada/error.hpp"
+
+namespace riada {
+namespace {
+
+/// A lane that reads past its list may meet positions this far past the last particle.
+constexpr std::size_t padding = code_padding;
+
+Columns columns_of(Particles& particles) {
+  Columns columns{};
+  for (std::size_t r = 0; r < particles.records.size(); ++r)
+    columns[r] = particles.records[r].data();
+  return columns;
+}
+
+void list_neighbors(const PassData& data, Chunk& chunk) {
+  Candidates& found = chunk.neighbors;
+  found.size = 0;
+  std::size_t longest = 0;
+  for (std::uint32_t i = chunk.begin; i < chunk.end; ++i) {
+    const std::size_t start = found.size;
+    append_candidates(data.index, data.ticks(i), found);
+    if (data.tally->strays != 0) {
+      std::uint32_t* const list = found.points.data();
+      const auto stranger = [&](std::uint32_t j) { return !data.within_a_lap(i, j); };
+      found.size = std::remove_if(list + start, list + found.size, stranger) - list;
+    }
+    longest = std::max(longest, found.size - start);
+    chunk.offsets[i - chunk.begin + 1] = static_cast<std::uint32_t>(found.size);
+  }
+  std::fill(chunk.offsets.begin() + (chunk.end - chunk.begin), chunk.offsets.end(), found.size);
+  found.make_room(longest);
+}
+
+class CpuExecutor final : public Executor {
+ public:
+  CpuExecutor(const Layout& layout, int threads, KernelTable<CpuKernel> kernels)
+      : layout_(layout),
+        kernels_(std::move(kernels)),
+        arena_(threads > 0 ? threads : tbb::task_arena::automatic),
+        index_(layout.grid),
+        particles_(layout.fields.records(), 0),
+        aside_(layout.fields.records(), 0) {}
+
+  void write_particles(Particles particles) override {
+    const auto count = static_cast<std::uint32_t>(particles.size());
+    particles_ = std::move(particles);
+    tally_ = {.count = count, .next_id = count};
+    reserve(count);
+  }
+
+  void reserve(std::size_t capacity) override {
+    capacity_ = static_cast<std::uint32_t>(std::max<std::size_t>(capacity, tally_.count));
+    for (int r = 0; r < layout_.fields.records(); ++r) {
+      particles_.records[r].reserve(capacity_ + padding);
+      particles_.records[r].resize(capacity_ + padding);
+      if ((layout_.fields.kept() >> r & 1) != 0) aside_.records[r].resize(capacity_);
+    }
+    globals_[room_word] = static_cast<float>(capacity_ - tally_.count);
+  }
+
+  std::future<Particles> read_particles() override {
+    Particles copy;
+    for (const auto& column : particles_.records) {
+      copy.records.emplace_back(column.begin(), column.begin() + tally_.count);
+    }
+    std::promise<Particles> promise;
+    promise.set_value(std::move(copy));
+    return promise.get_future();
+  }
+
+  void write_gauges(const Particles& gauges) override { gauges_ = gauges; }
+  Particles read_gauges() override { return gauges_; }
+
+  void write_globals(std::span<const float> words, int first) override {
+    std::copy(words.begin(), words.end(), globals_.begin() + first);
+  }
+  std::array<float, most_globals> read_globals() override { return globals_; }
+
+  void run(const Program& program) override {
+    arena_.execute([&] { Executor::run(program); });
+  }
+
+  [[nodiscard]] std::size_t peak_bytes() const override {
+    std::size_t bytes =
+        capacity_ * record_bytes(layout_.fields) + index_bytes(layout_.grid, capacity_);
+    for (const Chunk& chunk : chunks_) {
+      bytes += sizeof(Chunk) + chunk.neighbors.points.capacity() * sizeof(std::uint32_t);
+    }
+    return bytes;
+  }
+
+ private:
+  void perform(const Program::Step& step) override {
+    using Kind = Program::Step::Kind;
+    arena_.execute([&] {
+      if (step.kind == Kind::sort || step.kind == Kind::move_and_sort)
+        return sort(step.kind == Kind::move_and_sort);
+      if (step.kind == Kind::append) append(step.word);
+      run_pass(step);
+    });
+  }
+
+  void sort(bool moves) {
+    const Reorder reorder{columns_of(particles_), columns_of(aside_), layout_.fields.kept(),
+                          layout_.space,          layout_.grid,       moves,
+                          &tally_.strays};
+    index_.build(tally_.count, reorder, reorder);
+  }
+
+  void append(int word) {
+    tally_.append(globals_.data(), word, capacity_);
+    if (tally_.overflowed != 0) throw RunError(overflow_message);
+    const Newcomer newcomer{columns_of(particles_), layout_.fields.records(), &tally_};
+    for (std::uint32_t i = tally_.first_new; i < tally_.count; ++i) newcomer(i);
+  }
+
+  void run_pass(const Program::Step& step) {
+    const bool samples = step.kind == Program::Step::Kind::sample;
+    const Tally gauge_tally{.count = static_cast<std::uint32_t>(gauges_.size()), .strays = 1};
+    const PassData data{.own = columns_of(samples ? gauges_ : particles_),
+                        .particles = columns_of(particles_),
+                        .tally = samples ? &gauge_tally : &tally_,
+                        .only_new = step.kind == Program::Step::Kind::append,
+                        .lists = lists_of(step),
+                        .space = layout_.space,
+                        .index = index_.view(),
+                        .globals = globals_.data(),
+                        .barriers = layout_.barriers.data(),
+                        .barrier_numbers = static_cast<int>(layout_.barriers.size())};
+    const CpuKernel kernel = kernels_.at(step.pass.name)[layout_.dimensions - 2];
+    if (step.pass.scalar) return kernel(data, nullptr);
+
+    std::vector<Chunk>& chunks = samples ? gauge_chunks_ : chunks_;
+    const std::uint32_t first = data.only_new ? tally_.first_new : 0;
+    const std::size_t count = (data.tally->count - first + Chunk::size - 1) / Chunk::size;
+    if (chunks.size() < count) chunks.resize(count);
+    const auto run_chunk = [&](std::uint32_t k) {
+      Chunk& chunk = chunks[k];
+      chunk.begin = first + k * Chunk::size;
+      chunk.end = std::min(chunk.begin + Chunk::size, data.tally->count);
+      if (step.pass.pairs && data.lists != PassData::Lists::reuse) list_neighbors(data, chunk);
+      kernel(data, &chunk);
+    };
+    parallel_each(count, run_chunk, 1);
+
+    for (const FieldInfo& field : step.pass.writes) {
+      if (field.kind != FieldInfo::Kind::maximum) continue;
+      auto bits = std::bit_cast<std::uint32_t>(globals_[field.word]);
+      for (Chunk& chunk : chunks) bits = std::max(bits, std::exchange(chunk.maxima[field.word], 0));
+      globals_[field.word] = std::bit_cast<float>(bits);
+    }
+  }
+
+  Layout layout_;
+  KernelTable<CpuKernel> kernels_;
+  tbb::task_arena arena_;
+  CpuIndex index_;
+  Particles particles_;
+  Particles aside_;
+  Particles gauges_;
+  std::vector<Chunk> chunks_;
+  std::vector<Chunk> gauge_chunks_;
+  Tally tally_;
+  std::uint32_t capacity_ = 0;
+  std::array<float, most_globals> globals_{};
+};
+
+}  // namespace
+
+std::unique_ptr<Executor> make_cpu_executor(const Layout& layout, int threads,
+                                            KernelTable<CpuKernel> kernels) {
+  return std::make_unique<CpuExecutor>(layout, threads, std::move(kernels));
+}
+
+std::size_t cpu_executor_bytes(const Layout& layout, std::size_t capacity) {
+  // The sphere's neighbours, with the sieve's margin and a list's room to grow.
+  const double listed =
+      1.5 * (layout.dimensions == 3 ? 4.2 : 3.2) * std::pow(layout.support, layout.dimensions);
+  const std::size_t each = record_bytes(layout.fields) + sizeof(Chunk) / Chunk::size +
+                           static_cast<std::size_t>(listed) * sizeof(std::uint32_t);
+  return capacity * each + index_bytes(layout.grid, capacity);
+}
+
+}  // namespace riada

@@ -1,0 +1,260 @@
+#include <optional>
+
+#include "backends/cuda/graph.cuh"
+#include "backends/cuda/kernels.cuh"
+#include "neighbors/plan.hpp"
+
+namespace riada {
+namespace {
+
+/// A batch for each row and one for each 32 candidates, with some to spare. A particle that has
+/// more searches anew in every pass.
+int list_slots(const Layout& layout) {
+  const double candidates =
+      (layout.dimensions == 3 ? 16.5 : 6) * std::pow(layout.support, layout.dimensions);
+  return (layout.dimensions == 3 ? 9 : 3) + static_cast<int>(candidates / 32) + 3;
+}
+
+std::size_t list_batches(const Layout& layout, std::size_t capacity) {
+  return (capacity / BatchLists::warp + 1) * BatchLists::warp * list_slots(layout) +
+         BatchLists::warp;
+}
+
+/// Some records of some particles, on the device.
+struct Store {
+  std::array<DeviceArray<Record>, most_records> arrays;
+  Columns columns{};
+  std::size_t capacity = 0;
+
+  Store() = default;
+  Store(unsigned records, std::size_t size, cudaStream_t stream) : capacity(size) {
+    for (int r = 0; r < most_records; ++r) {
+      if ((records >> r & 1) != 0) arrays[r] = make_device_array<Record>(size, stream);
+      columns[r] = arrays[r].get();
+    }
+  }
+
+  void copy_from(const Store& other, std::size_t count, cudaStream_t stream) const {
+    for (int r = 0; r < most_records && other.columns[r] != nullptr; ++r) {
+      check(cudaMemcpyAsync(columns[r], other.columns[r], count * sizeof(Record), cudaMemcpyDefault,
+                            stream));
+    }
+    check(cudaStreamSynchronize(stream));
+  }
+
+  void upload(const Particles& from, cudaStream_t stream) const {
+    for (std::size_t r = 0; r < from.records.size(); ++r)
+      copy_now(columns[r], from.records[r].data(), from.size(), stream);
+  }
+
+  [[nodiscard]] Particles download(int records, std::size_t count, cudaStream_t stream) const {
+    Particles to(records, count);
+    for (int r = 0; r < records; ++r) copy_now(to.records[r].data(), columns[r], count, stream);
+    return to;
+  }
+};
+
+/// What the host reads back after a run, in one piece.
+struct Status {
+  std::array<float, most_globals> globals;
+  Tally tally;
+  Tally gauge_tally;
+};
+
+__global__ void append_kernel(Status* status, int word, std::uint32_t capacity) {
+  status->tally.append(status->globals.data(), word, capacity);
+}
+
+class CudaExecutor final : public Executor {
+ public:
+  CudaExecutor(const Layout& layout, KernelTable<CudaKernel> kernels)
+      : layout_(layout),
+        kernels_(std::move(kernels)),
+        status_(make_device_array<Status>(1, stream())),
+        barriers_(make_device_array<float>(layout.barriers.size(), stream())) {
+    copy_now(barriers_.get(), layout.barriers.data(), layout.barriers.size(), stream());
+  }
+
+  void write_particles(Particles particles) override {
+    const auto count = static_cast<std::uint32_t>(particles.size());
+    seen_.tally = {};
+    reserve(count);
+    particles_.upload(particles, stream());
+    seen_.tally = {.count = count, .next_id = count};
+    seen_.globals[room_word] = 0;
+    send_status();
+  }
+
+  void reserve(std::size_t capacity) override {
+    capacity = std::max<std::size_t>(capacity, seen_.tally.count);
+    graphs_.clear();
+    index_.reset();
+    lists_.reset();
+    aside_ = {};
+    Store larger(all_records(), capacity, stream());
+    larger.copy_from(particles_, seen_.tally.count, stream());
+    particles_ = std::move(larger);
+    aside_ = Store(layout_.fields.kept(), capacity, stream());
+    lists_ = make_device_array<Batch>(list_batches(layout_, capacity), stream());
+    index_.emplace(layout_.grid, capacity, stream());
+    seen_.globals[room_word] = static_cast<float>(capacity - seen_.tally.count);
+    send_status();
+  }
+
+  std::future<Particles> read_particles() override {
+    // Allocating and freeing wait for the whole device, so copies are kept for the next frame.
+    const std::size_t count = seen_.tally.count;
+    auto idle = std::find_if(copies_.begin(), copies_.end(),
+                             [](const auto& copy) { return copy.use_count() == 1; });
+    if (idle == copies_.end()) idle = copies_.insert(idle, std::make_shared<Store>());
+    if ((*idle)->capacity <= count)
+      **idle = Store(all_records(), particles_.capacity + 1, stream());
+    (*idle)->copy_from(particles_, count, stream());
+    return std::async(
+        std::launch::deferred, [copy = *idle, records = layout_.fields.records(), count]() mutable {
+          return std::exchange(copy, nullptr)->download(records, count, make_stream().get());
+        });
+  }
+
+  void write_gauges(const Particles& gauges) override {
+    graphs_.clear();
+    gauges_ = Store(all_records(), gauges.size(), stream());
+    gauges_.upload(gauges, stream());
+    seen_.gauge_tally = {.count = static_cast<std::uint32_t>(gauges.size()), .strays = 1};
+    send_status();
+  }
+
+  Particles read_gauges() override {
+    return gauges_.download(layout_.fields.records(), gauges_.capacity, stream());
+  }
+
+  void write_globals(std::span<const float> words, int first) override {
+    std::copy(words.begin(), words.end(), seen_.globals.begin() + first);
+    send_status();
+  }
+  std::array<float, most_globals> read_globals() override { return seen_.globals; }
+
+  void run(const Program& program) override {
+    auto known = std::find_if(graphs_.begin(), graphs_.end(),
+                              [&](const auto& entry) { return entry.first == program.steps(); });
+    if (known == graphs_.end()) {
+      GraphExec graph = record_graph(program.steps(), globals(), stream(),
+                                     [&](const auto& step) { enqueue(step); });
+      known = graphs_.emplace(known, program.steps(), std::move(graph));
+    }
+    check(cudaGraphLaunch(known->second.get(), stream()));
+    fetch_status();
+  }
+
+  [[nodiscard]] std::size_t peak_bytes() const override {
+    std::size_t bytes = cuda_executor_bytes(layout_, particles_.capacity);
+    for (const auto& copy : copies_)
+      bytes += copy->capacity * layout_.fields.records() * sizeof(Record);
+    return bytes;
+  }
+
+ private:
+  void enqueue(const Program::Step& step) {
+    using Kind = Program::Step::Kind;
+    const DeviceCount count{&status_->tally.count, particles_.capacity};
+    if (step.kind == Kind::sort || step.kind == Kind::move_and_sort) {
+      const Reorder reorder{particles_.columns,    aside_.columns, layout_.fields.kept(),
+                            layout_.space,         layout_.grid,   step.kind == Kind::move_and_sort,
+                            &status_->tally.strays};
+      return index_->build(count, reorder, reorder);
+    }
+    if (step.kind == Kind::append) {
+      append_kernel<<<1, 1, 0, stream()>>>(status_.get(), step.word, particles_.capacity);
+      launch_each(count, stream(),
+                  Newcomer{particles_.columns, layout_.fields.records(), &status_->tally});
+    }
+    launch_pass(step);
+  }
+
+  void perform(const Program::Step& step) override {
+    enqueue(step);
+    fetch_status();
+  }
+
+  void launch_pass(const Program::Step& step) {
+    const bool samples = step.kind == Program::Step::Kind::sample;
+    const Store& own = samples ? gauges_ : particles_;
+    PassData data{.own = own.columns,
+                  .particles = particles_.columns,
+                  .tally = samples ? &status_->gauge_tally : &status_->tally,
+                  .only_new = step.kind == Program::Step::Kind::append,
+                  .lists = lists_of(step),
+                  .space = layout_.space,
+                  .index = index_->view(),
+                  .globals = globals(),
+                  .barriers = barriers_.get(),
+                  .barrier_numbers = static_cast<int>(layout_.barriers.size())};
+    BatchLists lists{lists_.get(), list_slots(layout_)};
+    std::array<void*, 3> arguments{&data, &lists, &data.globals};
+    check(cudaLaunchKernel(kernels_.at(step.pass.name)[layout_.dimensions - 2],
+                           step.pass.scalar ? 1 : blocks_for(own.capacity, pass_threads),
+                           step.pass.scalar ? 1 : pass_threads, arguments.data(), 0, stream()));
+  }
+
+  void send_status() {
+    check(cudaMemcpyAsync(status_.get(), &seen_, sizeof(Status), cudaMemcpyDefault, stream()));
+  }
+
+  void fetch_status() {
+    copy_now(&seen_, status_.get(), 1, stream());
+    if (seen_.tally.overflowed != 0) throw RunError(overflow_message);
+  }
+
+  [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
+  [[nodiscard]] float* globals() const { return reinterpret_cast<float*>(status_.get()); }
+  [[nodiscard]] unsigned all_records() const { return (1U << layout_.fields.records()) - 1; }
+
+  Layout layout_;
+  KernelTable<CudaKernel> kernels_;
+  Stream stream_ = make_stream();
+  DeviceArray<Status> status_;
+  Status seen_{};  ///< Equal to `status_` between calls.
+  DeviceArray<float> barriers_;
+  Store particles_;
+  Store aside_;
+  Store gauges_;
+  std::vector<std::shared_ptr<Store>> copies_;
+  DeviceArray<Batch> lists_;
+  std::optional<CudaIndex> index_;
+  std::vector<std::pair<std::vector<Program::Step>, GraphExec>> graphs_;
+};
+
+}  // namespace
+
+std::unique_ptr<Executor> make_cuda_executor(const Layout& layout,
+                                             KernelTable<CudaKernel> kernels) {
+  return std::make_unique<CudaExecutor>(layout, std::move(kernels));
+}
+
+std::size_t cuda_executor_bytes(const Layout& layout, std::size_t capacity) {
+  return capacity * record_bytes(layout.fields) + list_batches(layout, capacity) * sizeof(Batch) +
+         index_bytes(layout.grid, capacity);
+}
+
+Device find_cuda_device() {
+  Device device{.backend = Backend::cuda};
+  int driver = 0;
+  cudaFuncAttributes attributes{};
+  cudaDeviceProp properties{};
+  std::size_t total = 0;
+  try {
+    check(cudaDriverGetVersion(&driver));
+    if (driver == 0) throw RunError("no NVIDIA driver is installed");
+    check(cudaGetDeviceProperties(&properties, 0));
+    check(cudaFuncGetAttributes(&attributes,
+                                append_kernel));  // Fails if it was built for another GPU.
+    check(cudaMemGetInfo(&device.free_bytes, &total));
+    device.usable = true;
+    device.description = properties.name;
+  } catch (const RunError& error) {
+    device.description = error.what();
+  }
+  return device;
+}
+
+}  // namespace riada

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "geometry/region.hpp"
+
+namespace riada {
+
+/// A particle at the start.
+struct Seed {
+  Point position;
+  float head;  ///< The hydrostatic p / rho, in m²/s². 0 in fluid that nothing holds up.
+  std::uint32_t block;
+};
+
+struct Filling {
+  std::vector<Seed> seeds;
+  std::optional<Box> enclosure;  ///< Around the containers, if they hold all the fluid.
+  std::vector<std::string> warnings;
+};
+
+/// About how many particles `fill` will try, found without placing any.
+double estimate_particles(const Scene& scene);
+
+/// Puts particles on the lattices of the fluid blocks. Throws InputError if a block is left empty.
+Filling fill(const Scene& scene);
+
+/// The part of gravity that a wall can bear: none along a periodic axis.
+Point borne_gravity(const Scene& scene);
+
+}  // namespace riada

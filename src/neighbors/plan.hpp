@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "neighbors/grid.hpp"
+
+namespace riada {
+
+/// What is known of the points before a grid is chosen for them.
+struct GridRequest {
+  int dimensions = 3;
+  double radius = 0;
+  std::size_t points = 0;
+  /// Lower and upper corner of the box that should hold them, measured from world tick 0.
+  std::optional<std::array<Vector, 2>> bounds;
+  Vector periods{};  ///< 0 on an open axis. A period is centred on world tick 0.
+  IndexKind kind = IndexKind::automatic;
+};
+
+struct GridPlan {
+  Grid grid;
+  Vector ticks_per_metre{};
+};
+
+/// A direct grid when the bounds are known and its table is small beside the points, else a hash.
+/// Throws InputError for a period under twice the radius, or a forced grid that is too large.
+GridPlan plan_grid(const GridRequest& request);
+
+/// The memory of an index over `points` points.
+std::size_t index_bytes(const Grid& grid, std::size_t points);
+
+/// Of the hash slots that these points occupy, the share that holds more than one block.
+double collision_share(const Grid& grid, std::span<const Ticks> points);
+
+}  // namespace riada

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <atomic>
+
+#include "neighbors/grid.hpp"
+
+namespace riada {
+
+/// A stable counting sort by bin, as the work of one point in each of its three rounds. Between
+/// the first and the second, `counts` is summed into `starts`.
+struct CountingSort {
+  struct Entry {
+    std::uint32_t bin;
+    std::uint32_t arrival;  ///< Its turn at the bin's counter, which differs from run to run.
+    std::uint32_t code;
+  };
+
+  Grid grid;
+  std::uint32_t* counts;  ///< For each bin and one more. All 0 between sorts.
+  std::uint32_t* starts;
+  Entry* entries;
+  std::uint32_t* members;
+  std::uint32_t* codes;
+
+  RIADA_SHARED void count(std::uint32_t point, const Ticks& ticks) const {
+    const std::uint32_t bin = grid.bin_of(ticks);
+#ifdef __CUDA_ARCH__
+    const std::uint32_t arrival = atomicAdd(counts + bin, 1U);
+#else
+    const std::uint32_t arrival =
+        std::atomic_ref(counts[bin]).fetch_add(1, std::memory_order_relaxed);
+#endif
+    entries[point] = {bin, arrival, Grid::code_of(ticks)};
+  }
+
+  RIADA_SHARED void gather(std::uint32_t point) const {
+    const Entry entry = entries[point];
+    members[starts[entry.bin] + entry.arrival] = point;
+    if (entry.arrival == 0) counts[entry.bin] = 0;
+  }
+
+  /// Returns the point's sorted position. Within a bin the old order holds, so atomics leave no
+  /// trace in the result.
+  [[nodiscard]] RIADA_SHARED std::uint32_t place(std::uint32_t point) const {
+    const Entry entry = entries[point];
+    const std::uint32_t begin = starts[entry.bin];
+    const std::uint32_t end = starts[entry.bin + 1];
+    std::uint32_t position = begin;
+    for (std::uint32_t k = begin; k < end; ++k) position += members[k] < point ? 1 : 0;
+    codes[position] = entry.code;
+    return position;
+  }
+};
+
+}  // namespace riada

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <future>
+#include <map>
+#include <string>
+
+#include "program/program.hpp"
+#include "program/space.hpp"
+
+namespace riada {
+
+/// Particles on the host: `records[r][i]` is record r of particle i.
+struct Particles {
+  std::vector<std::vector<Record>> records;
+
+  Particles() = default;
+  Particles(int record_count, std::size_t size) : records(record_count) {
+    for (auto& record : records) record.resize(size);
+  }
+
+  [[nodiscard]] std::size_t size() const { return records.empty() ? 0 : records[0].size(); }
+
+  [[nodiscard]] float number(const FieldInfo& field, std::size_t i, int axis = 0) const {
+    return records[field.record][i].number(field.word + axis);
+  }
+  void set_number(const FieldInfo& field, std::size_t i, int axis, double value) {
+    records[field.record][i].set_number(field.word + axis, static_cast<float>(value));
+  }
+  [[nodiscard]] std::uint32_t id(std::size_t i) const {
+    return records[high_record][i].words[last_word];
+  }
+};
+
+/// All that an executor is set up with.
+struct Layout {
+  int dimensions = 3;
+  Space space;
+  Grid grid;
+  FieldTable fields;
+  float support = 2;  ///< The radius in spacings. It sizes the lists, but never limits them.
+  std::vector<float> barriers;  ///< The table of solids, number by number.
+};
+
+/// The first word of all globals. The executor keeps in it how many particles can be appended
+/// before `reserve` is due; a Program yields to the host for that by ending its loop.
+constexpr int room_word = 0;
+constexpr std::size_t most_globals = 128;
+
+/// Runs Programs on one back end. It knows the index and the traversals, and no formula.
+class Executor {
+ public:
+  using Times = std::map<std::string, double>;
+
+  Executor() = default;
+  Executor(const Executor&) = delete;
+  Executor& operator=(const Executor&) = delete;
+  virtual ~Executor() = default;
+
+  /// Replaces the particles, whose ids must be below their count. A sort must follow.
+  virtual void write_particles(Particles particles) = 0;
+
+  /// Makes room for `capacity` particles in all. A sort must follow.
+  virtual void reserve(std::size_t capacity) = 0;
+
+  /// Copies the particles aside. The thread that calls `get` brings them to the host.
+  virtual std::future<Particles> read_particles() = 0;
+
+  /// Gauges are points that `sample` steps run for. They have the records of a particle.
+  virtual void write_gauges(const Particles& gauges) = 0;
+  virtual Particles read_gauges() = 0;
+
+  /// Writes from word `first` on.
+  virtual void write_globals(std::span<const float> words, int first) = 0;
+  virtual std::array<float, most_globals> read_globals() = 0;
+
+  virtual void run(const Program& program) { interpret(program.steps(), nullptr); }
+
+  /// Runs step by step, and adds the seconds of each to `times`.
+  void profile(const Program& program, Times& times) { interpret(program.steps(), &times); }
+
+  [[nodiscard]] virtual std::size_t peak_bytes() const = 0;
+
+ protected:
+  /// Does one step that has no body, and waits for it.
+  virtual void perform(const Program::Step& step) = 0;
+
+ private:
+  void interpret(const std::vector<Program::Step>& steps, Times* times);
+};
+
+}  // namespace riada

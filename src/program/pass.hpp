@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstring>
+#include <span>
+#include <vector>
+
+#include "physics/walls.hpp"
+#include "program/fields.hpp"
+
+// A pass is a struct template over the number type R and the dimensions D. It has a `name`, and
+// names the solver's `Globals`: a struct of numbers that lives on the device. There are 3 kinds.
+//
+// A scalar pass runs once:
+//     static void update(Globals&);
+//
+// A particle pass names the Fields that it reads, `Self`, and those that it writes, `Result`:
+//     Result finish(const Globals&, const Self&, const auto& barriers);
+//
+// A pair pass also names the Fields that it reads from neighbours, `Other`, and never writes them.
+// Its members are its sums, and their initial values are how it begins. Before `finish` it gets
+//     void pair(const Globals&, const Self&, const Other&, const Vec<R, D>& separation);
+// once for each particle within the radius, itself included. The separation points from the other
+// to itself. It may also get particles beyond the radius, for which it must add nothing.
+namespace riada {
+
+template <class Pass>
+concept ScalarPass = requires {
+  &Pass::update;
+};
+
+template <class Pass>
+concept PairPass = requires {
+  typename Pass::Other;
+};
+
+/// The passes that an executor is compiled for.
+template <template <class, int> class... Pass>
+struct PassList {};
+
+/// What a pass declares, as data.
+struct PassInfo {
+  std::string_view name;
+  bool scalar = false;
+  bool pairs = false;
+  std::span<const FieldInfo> reads;
+  std::span<const FieldInfo> neighbor_reads;
+  std::span<const FieldInfo> writes;
+};
+
+template <class Pass>
+constexpr bool writes_what_neighbors_read() {
+  for (const FieldInfo& written : Pass::Result::infos) {
+    for (const FieldInfo& read : Pass::Other::infos) {
+      if (written.stored() && written.record == read.record && written.word == read.word)
+        return true;
+    }
+  }
+  return false;
+}
+
+template <class Pass>
+PassInfo describe() {
+  PassInfo info{Pass::name, ScalarPass<Pass>, PairPass<Pass>, {}, {}, {}};
+  if constexpr (!ScalarPass<Pass>) {
+    info.reads = Pass::Self::infos;
+    info.writes = Pass::Result::infos;
+  }
+  if constexpr (PairPass<Pass>) info.neighbor_reads = Pass::Other::infos;
+  return info;
+}
+
+/// Globals, barriers and sums are structs of nothing but R, so they can be taken number by number.
+template <class R, class Struct>
+constexpr std::size_t numbers_in = sizeof(Struct) / sizeof(R);
+
+/// The struct whose k-th number is `number(k)`.
+template <class R, class Struct>
+Struct from_numbers(const auto& number) {
+  Struct result;
+  for (std::size_t k = 0; k < numbers_in<R, Struct>; ++k) {
+    const R value = number(k);
+    std::memcpy(reinterpret_cast<std::byte*>(&result) + k * sizeof(R), &value, sizeof(R));
+  }
+  return result;
+}
+
+template <class R, class Struct>
+std::vector<R> to_numbers(const Struct& value) {
+  std::vector<R> numbers(numbers_in<R, Struct>);
+  std::memcpy(static_cast<void*>(numbers.data()), &value, numbers.size() * sizeof(R));
+  return numbers;
+}
+
+}  // namespace riada

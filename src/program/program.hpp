@@ -1,0 +1,116 @@
+#pragma once
+
+#include <algorithm>
+#include <utility>
+
+#include "program/pass.hpp"
+
+namespace riada {
+
+/// A solver as data: a sequence of steps that any executor can run. A `word` is the place of a
+/// number among the globals, and a flag holds when its word is not 0.
+class Program {
+ public:
+  struct Step {
+    enum class Kind { pass, sample, append, sort, move_and_sort, when, repeat_until };
+
+    Kind kind;
+    PassInfo pass;
+    int word = 0;
+    bool finds_neighbors = false;  ///< The first pair pass after a sort lists them as it goes.
+    std::vector<Step> body;
+
+    bool operator==(const Step& other) const {
+      return kind == other.kind && pass.name == other.pass.name && word == other.word &&
+             body == other.body;
+    }
+  };
+
+  Program() = default;
+  explicit Program(std::vector<Step> steps) : steps_(std::move(steps)) {}
+
+  /// Runs a pass once, or for every particle.
+  template <template <class, int> class Pass>
+  Program& run() {
+    if constexpr (PairPass<Pass<float, 3>>)
+      static_assert(!writes_what_neighbors_read<Pass<float, 3>>());
+    add<Pass>(Step::Kind::pass, 0);
+    if (steps_.back().pass.pairs) steps_.back().finds_neighbors = std::exchange(sorted_, false);
+    return *this;
+  }
+
+  /// Runs a pair pass for every gauge, with the particles as its neighbours.
+  template <template <class, int> class Pass>
+  Program& sample() {
+    return add<Pass>(Step::Kind::sample, 0);
+  }
+
+  /// Adds as many particles as `word` says, at the origin and with new ids, and runs a particle
+  /// pass for them alone. Its Displacement takes them to their places in the next move.
+  template <template <class, int> class Pass>
+  Program& append(int word) {
+    return add<Pass>(Step::Kind::append, word);
+  }
+
+  /// Builds the index. A pair pass must follow in the same Program.
+  Program& sort() { return add_sort(Step::Kind::sort); }
+  Program& move_and_sort() { return add_sort(Step::Kind::move_and_sort); }
+
+  Program& when(int flag, const Program& body) {
+    steps_.push_back({Step::Kind::when, {}, flag, false, body.steps_});
+    return *this;
+  }
+
+  /// Runs the body for as long as the flag does not hold, which may be not at all.
+  Program& repeat_until(int flag, const Program& body) {
+    steps_.push_back({Step::Kind::repeat_until, {}, flag, false, body.steps_});
+    return *this;
+  }
+
+  [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
+
+ private:
+  template <template <class, int> class Pass>
+  Program& add(Step::Kind kind, int word) {
+    steps_.push_back({kind, describe<Pass<float, 3>>(), word, false, {}});
+    return *this;
+  }
+
+  Program& add_sort(Step::Kind kind) {
+    steps_.push_back({kind, {}, 0, false, {}});
+    sorted_ = true;
+    return *this;
+  }
+
+  std::vector<Step> steps_;
+  bool sorted_ = false;
+};
+
+/// The stored fields that some Programs use. It decides what is allocated and what a sort carries.
+class FieldTable {
+ public:
+  void add(const std::vector<Program::Step>& steps) {
+    for (const Program::Step& step : steps) {
+      for (const auto fields : {step.pass.reads, step.pass.neighbor_reads, step.pass.writes}) {
+        for (const FieldInfo& field : fields) add(field);
+      }
+      add(step.body);
+    }
+  }
+
+  [[nodiscard]] int records() const { return records_; }
+
+  /// A bit for each record that a sort carries.
+  [[nodiscard]] unsigned kept() const { return kept_; }
+
+ private:
+  void add(const FieldInfo& field) {
+    if (field.stored()) records_ = std::max(records_, field.record + 1);
+    if (field.kind == FieldInfo::Kind::kept) kept_ |= 1U << field.record;
+  }
+
+  int records_ = displacement_record + 1;
+  unsigned kept_ = 1U << low_record | 1U << high_record;
+};
+
+}  // namespace riada

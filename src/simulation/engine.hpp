@@ -1,0 +1,37 @@
+#pragma once
+
+#include "simulation/setup.hpp"
+
+namespace riada {
+
+/// A solver on an executor, and the time that it has reached.
+class Engine {
+ public:
+  Engine(Setup setup, int threads);
+
+  /// As Simulation's.
+  void advance_to(double time, const std::function<bool()>& go_on = {});
+  std::future<Frame> frame();
+
+  /// Takes exactly so many steps. Given `times`, it runs them pass by pass and adds up the seconds.
+  void take_steps(int steps, Executor::Times* times = nullptr);
+
+  [[nodiscard]] double time() const { return leg_end_ - remaining_; }
+  [[nodiscard]] std::uint64_t steps() const { return steps_; }
+  [[nodiscard]] const Setup& setup() const { return setup_; }
+  [[nodiscard]] Executor& executor() { return *executor_; }
+
+ private:
+  void begin_leg(double target);
+  int run_leg(int budget, Executor::Times* times);
+  [[noreturn]] void report_divergence();
+
+  Setup setup_;  ///< Its particles have gone to the executor.
+  std::unique_ptr<Executor> executor_;
+  double leg_end_ = 0;
+  float remaining_ = 0;
+  std::uint64_t steps_ = 0;
+  int budget_ = 1;  ///< The steps that take about a tenth of a second.
+};
+
+}  // namespace riada

@@ -1,0 +1,95 @@
+#include "simulation/probes.hpp"
+
+#include "geometry/region.hpp"
+#include "simulation/scales.hpp"
+#include "solvers/gauge.hpp"
+
+namespace riada {
+namespace {
+
+/// A line that runs along a wall sees fluid on one side only. This weighs the level plane around a
+/// point by the kernel, and gives the share that lies on the point's own side of every wall.
+double openness(const Scene& scene, const std::vector<Region>& solids, const Point& at,
+                double radius) {
+  constexpr int reach = 6;
+  const int breadth = scene.dimensions == 3 ? reach : 1;
+  const double on_surface = 1e-6 * scene.spacing;
+  std::vector<std::pair<const Region*, bool>> near;
+  for (std::size_t k = 0; k < solids.size(); ++k) {
+    const double distance = solids[k].distance(at);
+    if (abs(distance) < radius)
+      near.emplace_back(&solids[k],
+                        distance < (scene.solids[k].container ? on_surface : -on_surface));
+  }
+  if (near.empty()) return 1;
+
+  double open = 0;
+  double all = 0;
+  for (int x = -reach; x < reach; ++x) {
+    for (int y = -breadth; y < breadth; ++y) {
+      const Point offset{{(x + 0.5) / reach, scene.dimensions == 3 ? (y + 0.5) / reach : 0, 0}};
+      const double weight = Wendland<3>::shape(nearness(length(offset), 1.0));
+      const auto same_side = [&](const auto& solid) {
+        return (solid.first->distance(at + radius * offset) < 0) == solid.second;
+      };
+      all += weight;
+      if (std::all_of(near.begin(), near.end(), same_side)) open += weight;
+    }
+  }
+  return std::max(open / all, 0.25);
+}
+
+}  // namespace
+
+Probes::Probes(const Scene& scene, double radius)
+    : dimensions_(scene.dimensions), step_(scene.spacing / 2) {
+  // A line reaches as far as the kernel does past the lowest solid, and past the highest splash.
+  const int up = dimensions_ - 1;
+  const Box bounds = scene_bounds(scene);
+  const double period = periods_of(scene)[up];
+  const double span = bounds.max[up] - bounds.min[up];
+  const double height = period > 0 ? period : 2 * (span + radius);
+  const auto count = static_cast<std::size_t>(std::ceil(height / step_));
+  step_ = height / static_cast<double>(count);
+
+  const std::vector<Region> solids = solid_regions(scene);
+  for (const Probe& probe : scene.probes) {
+    const std::size_t first = gauges_.size();
+    if (probe.type != ProbeType::height) gauges_.push_back({probe.at});
+    for (std::size_t k = 0; probe.type == ProbeType::height && k < count; ++k) {
+      Vector at = probe.at;
+      at[up] = bounds.min[up] - radius + (static_cast<double>(k) + 0.5) * step_;
+      gauges_.push_back({at, openness(scene, solids, point_of(at), radius)});
+    }
+    probes_.push_back({probe.type, first, gauges_.size()});
+  }
+}
+
+Particles Probes::gauges(const Layout& layout) const {
+  Particles gauges(layout.fields.records(), gauges_.size());
+  for (std::size_t i = 0; i < gauges_.size(); ++i) {
+    layout.space.encode(gauges_[i].position, gauges.records[low_record][i],
+                        gauges.records[high_record][i]);
+  }
+  return gauges;
+}
+
+std::vector<double> Probes::values(const Particles& gauges) const {
+  std::vector<double> values;
+  for (const auto& [type, first, end] : probes_) {
+    if (type == ProbeType::pressure) {
+      values.push_back(gauges.number(Pressure<float, 3>::info, first));
+    } else if (type == ProbeType::velocity) {
+      for (int a = 0; a < dimensions_; ++a)
+        values.push_back(gauges.number(Velocity<float, 3>::info, first, a));
+    } else {
+      double wet = 0;
+      for (std::size_t i = first; i < end; ++i)
+        wet += std::min(gauges.number(Fill<float, 3>::info, i) / gauges_[i].openness, 1.0);
+      values.push_back(wet * step_);
+    }
+  }
+  return values;
+}
+
+}  // namespace riada

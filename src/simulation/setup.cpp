@@ -1,0 +1,207 @@
+#include "simulation/setup.hpp"
+
+#include <fmt/format.h>
+
+#include "backends/backends.hpp"
+#include "neighbors/cpu_index.hpp"
+#include "neighbors/plan.hpp"
+#include "physics/tait.hpp"
+#include "riada/error.hpp"
+#include "simulation/scales.hpp"
+
+namespace riada {
+namespace {
+
+constexpr double most_particles = 2e9;
+constexpr double most_spacings = 5e5;  // Across a scene. Beyond, floats could not place a wall.
+constexpr double gibibyte = 1 << 30;
+
+Device usable_device(Backend backend) {
+  Device device = find_device(backend);
+  if (device.usable) return device;
+  throw InputError(
+      fmt::format("the {} back end cannot run: {}; leave out --backend, or see `riada devices`",
+                  name_of(backend), device.description));
+}
+
+Layout bare_layout(const Scene& scene, const Solver& solver) {
+  Layout layout;
+  layout.dimensions = scene.dimensions;
+  layout.fields = solver.fields();
+  layout.support = static_cast<float>(scene.solver.support.value_or(solver.support));
+  return layout;
+}
+
+/// Returns the bytes that the device needs.
+std::size_t require_memory(const Scene& scene, const Layout& layout, const Device& device,
+                           double count) {
+  constexpr std::size_t sample = 1 << 20;
+  const auto bytes = [&](std::size_t n) {
+    return static_cast<double>(executor_bytes(device.backend, layout, n));
+  };
+  const double copy = count * layout.fields.records() * sizeof(Record);
+  const double working = bytes(0) + count * (bytes(sample) - bytes(0)) / sample + copy;
+  const double on_host = copy + count * sizeof(Seed) * 2;
+  const auto require = [&](double needed, std::size_t free, std::string_view where) {
+    if (needed <= static_cast<double>(free)) return;
+    const double coarser = std::pow(needed / static_cast<double>(free), 1.0 / scene.dimensions);
+    throw InputError(
+        fmt::format("{}: {:.0f} particles need {:.0f} bytes ({:.1f} GiB) of {} memory, and {:.1f} "
+                    "GiB are free; "
+                    "raise the spacing to {:.2g} or more",
+                    scene.spacing_source, count, needed, needed / gibibyte, where,
+                    static_cast<double>(free) / gibibyte, 1.1 * coarser * scene.spacing));
+  };
+  require(working, device.free_bytes, name_of(device.backend));
+  require(on_host, find_device(Backend::cpu).free_bytes, "main");
+  if (count > most_particles) {
+    throw InputError(
+        fmt::format("{}: {:.0f} particles are more than the limit of {:.0f}; raise the spacing",
+                    scene.spacing_source, count, most_particles));
+  }
+  return static_cast<std::size_t>(working);
+}
+
+void require_sound_sizes(const Scene& scene, const Box& bounds, double radius) {
+  const Vector periods = periods_of(scene);
+  for (int a = 0; a < scene.dimensions; ++a) {
+    if (periods[a] > 0 && periods[a] < 2 * radius) {
+      throw InputError(fmt::format(
+          "{}: the period along {}, {:g} m, is less than twice the interaction radius of {:g} m; "
+          "lengthen it or reduce the spacing",
+          scene.domain.value_or(Domain{}).source, "xyz"[a], periods[a], radius));
+    }
+    const double extent = std::max(bounds.max[a] - bounds.min[a], periods[a]);
+    if (extent > most_spacings * scene.spacing) {
+      throw InputError(
+          fmt::format("{}: the fluid and the solids span {:g} m along {}, more than the limit of "
+                      "{:.0f} spacings; "
+                      "shrink them or raise the spacing",
+                      scene.spacing_source, extent, "xyz"[a], most_spacings));
+    }
+  }
+}
+
+/// Chooses the index, and the fixed-point space that its ticks are read from.
+void lay_out_space(const Scene& scene, const Filling& filling, const Survey& survey,
+                   Layout& layout) {
+  Space& space = layout.space;
+  space.radius = static_cast<float>(survey.radius);
+  GridRequest request{scene.dimensions,  survey.radius,         filling.seeds.size(), {},
+                      periods_of(scene), scene.solver.neighbors};
+  for (int a = 0; a < scene.dimensions; ++a) {
+    space.periodic[a] = request.periods[a] > 0;
+    const Box& box = space.periodic[a] && scene.domain ? scene.domain->box : survey.bounds;
+    space.origin[a] = (box.min[a] + box.max[a]) / 2;
+  }
+  std::optional<Box> known = filling.enclosure;
+  if (!known && scene.domain) known = enclose(scene.domain->box, fluid_bounds(scene));
+  if (!known && request.kind == IndexKind::grid) known = survey.bounds;
+  if (known) {
+    const Point origin = point_of(space.origin);
+    request.bounds = {vector_of(point_of(known->min) - origin),
+                      vector_of(point_of(known->max) - origin)};
+  }
+
+  const GridPlan plan = plan_grid(request);
+  layout.grid = plan.grid;
+  for (int a = 0; a < scene.dimensions; ++a) {
+    const double extent = (survey.bounds.max[a] - survey.bounds.min[a]) / survey.radius;
+    const auto lap_cells =
+        std::bit_ceil(static_cast<std::uint32_t>(std::clamp(4 * extent, 256.0, 65536.0)));
+    space.ticks_per_lap[a] = ticks_per_cell * (space.periodic[a] ? plan.grid.axes[a].cells
+                                                                 : static_cast<int>(lap_cells));
+    space.unit[a] =
+        static_cast<float>(space.ticks_per_lap[a] / plan.ticks_per_metre[a] / Space::lap);
+  }
+}
+
+Settings<float> settings_of(const Scene& scene, const Survey& survey) {
+  const auto narrow = [](double value) { return static_cast<float>(value); };
+  return {.spacing = narrow(scene.spacing),
+          .radius = narrow(survey.radius),
+          .particle_volume = narrow(scene.particle_volume),
+          .rest_density = narrow(scene.material.density),
+          .viscosity = narrow(scene.material.kinematic_viscosity),
+          .stiffness = narrow(power<2>(survey.sound_speed)),
+          .time_step = narrow(scene.solver.time_step.value_or(0)),
+          .gravity = Vec<float, 3>::of([&](int a) { return narrow(scene.gravity[a]); })};
+}
+
+double choose_time_step(const Scene& scene, const Setup& setup) {
+  const double stable = setup.solver.rest_step(setup.settings, scene.dimensions);
+  const double step = scene.solver.time_step.value_or(stable);
+  if (step <= 2 * stable) return step;
+  throw InputError(
+      fmt::format("{}: a time step of {:g} s is {:.3g} times the stable one; write {:.2g} or less, "
+                  "or leave it out",
+                  scene.solver.time_step_source, step, step / stable, 0.8 * stable));
+}
+
+Particles make_particles(const Scene& scene, const std::vector<Seed>& seeds, const Setup& setup) {
+  Particles particles(setup.layout.fields.records(), seeds.size());
+  parallel_each(seeds.size(), [&](std::uint32_t i) {
+    const Seed& seed = seeds[i];
+    setup.layout.space.encode(vector_of(seed.position), particles.records[low_record][i],
+                              particles.records[high_record][i]);
+    particles.records[high_record][i].words[last_word] = i;
+    for (int a = 0; a < scene.dimensions; ++a) {
+      particles.set_number(Velocity<float, 3>::info, i, a, scene.fluids[seed.block].velocity[a]);
+    }
+    if (const auto& field = setup.solver.compression) {
+      particles.set_number(*field, i, 0,
+                           tait::hydrostatic_compression(seed.head / setup.settings.stiffness));
+    }
+  });
+  return particles;
+}
+
+double hash_collisions(const Layout& layout, const Particles& particles) {
+  if (!layout.grid.hashed()) return 0;
+  std::vector<Ticks> ticks(particles.size());
+  parallel_each(ticks.size(), [&](std::size_t i) {
+    ticks[i] = layout.grid.locate(
+        layout.space.ticks(particles.records[low_record][i], particles.records[high_record][i]));
+  });
+  return collision_share(layout.grid, ticks);
+}
+
+}  // namespace
+
+Setup prepare(const Scene& scene, Backend backend) {
+  Setup setup;
+  Survey& survey = setup.survey;
+  survey.device = usable_device(backend);
+  setup.solver = make_solver(scene.solver.method);
+  setup.layout = bare_layout(scene, setup.solver);
+  require_memory(scene, setup.layout, survey.device, estimate_particles(scene));
+
+  survey.radius = scene.solver.support.value_or(setup.solver.support) * scene.spacing;
+  survey.bounds = scene_bounds(scene);
+  require_sound_sizes(scene, survey.bounds, survey.radius);
+  survey.reference_speed = reference_speed(scene);
+  survey.sound_speed = sound_speed(scene, setup.solver.mach);
+  setup.settings = settings_of(scene, survey);
+  survey.time_step = choose_time_step(scene, setup);
+
+  const Filling filling = fill(scene);
+  survey.fluid_particles = filling.seeds.size();
+  survey.warnings = filling.warnings;
+  lay_out_space(scene, filling, survey, setup.layout);
+  survey.memory_bytes =
+      require_memory(scene, setup.layout, survey.device, static_cast<double>(filling.seeds.size()));
+  const std::vector<Region> solids = solid_regions(scene);
+  for (std::size_t k = 0; k < solids.size(); ++k) {
+    const std::vector<float> row =
+        solids[k].barrier(setup.layout.space.origin, scene.solids[k].wall);
+    setup.layout.barriers.insert(setup.layout.barriers.end(), row.begin(), row.end());
+  }
+
+  setup.particles = make_particles(scene, filling.seeds, setup);
+  survey.index = setup.layout.grid.hashed() ? IndexKind::hash : IndexKind::grid;
+  survey.index_bytes = index_bytes(setup.layout.grid, survey.fluid_particles);
+  survey.collision_share = hash_collisions(setup.layout, setup.particles);
+  return setup;
+}
+
+}  // namespace riada
