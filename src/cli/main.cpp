@@ -90,8 +90,11 @@ ExitStatus execute(int count, char** arguments) {
     return done;
   } catch (const CLI::ParseError& error) {
     const std::vector<CLI::App*> commands = app.get_subcommands();
-    const std::string command = commands.empty() ? "" : commands.front()->get_name() + " ";
-    return report(bad_input, fmt::format("{}. See `riada {}--help`.", error.what(), command));
+    return report(bad_input,
+                  commands.empty()
+                      ? fmt::format("\"{}\" is not a command. See `riada --help`.", arguments[1])
+                      : fmt::format("{}. See `riada {} --help`.", error.what(),
+                                    commands.front()->get_name()));
   }
   if (!app.get_subcommands().empty()) return done;
   say(app.help());

@@ -8,19 +8,20 @@
 namespace riada {
 namespace {
 
-constexpr double spray_share = 0.003;  // Of the particles, at each end of a range.
+constexpr double stray_share = 0.003;  // Of the particles, may lie beyond each side of the window.
+constexpr double fast_share = 0.02;    // Of the particles, may be faster than the colour scale.
 constexpr int most_bins = 600;         // Along the window; about the pixels of a panel.
 
-/// The least and the greatest of `value(0)` to `value(count - 1)`, without the spray.
+/// The least and the greatest of `value(0)` to `value(count - 1)`, but for `share` at each end.
 template <class Function>
-std::pair<double, double> bulk_range(std::size_t count, Function value) {
+std::pair<double, double> bulk_range(std::size_t count, double share, Function value) {
   constexpr std::size_t most_samples = 50'000;
   constexpr std::size_t stride = 2'654'435'761;  // A prime, so that it follows no lattice.
   std::vector<double> samples(std::min(count, most_samples));
   for (std::size_t i = 0; i < samples.size(); ++i) samples[i] = value(i * stride % count);
   std::ranges::sort(samples);
-  const auto spray = static_cast<std::size_t>(spray_share * samples.size());
-  return {samples[spray], samples[samples.size() - 1 - spray]};
+  const auto cut = static_cast<std::size_t>(share * samples.size());
+  return {samples[cut], samples[samples.size() - 1 - cut]};
 }
 
 }  // namespace
@@ -39,10 +40,12 @@ Moment capture_moment(const Frame& frame, const Scene& scene) {
   moment.window = Window::around(0, 0, spacing, spacing);
   if (count == 0) return moment;
 
-  const auto [left, right] = bulk_range(count, [&](auto i) { return drop_of(i).place[0]; });
-  const auto [top, bottom] = bulk_range(count, [&](auto i) { return drop_of(i).place[1]; });
+  const auto [left, right] =
+      bulk_range(count, stray_share, [&](auto i) { return drop_of(i).place[0]; });
+  const auto [top, bottom] =
+      bulk_range(count, stray_share, [&](auto i) { return drop_of(i).place[1]; });
   moment.window = {left - spacing, top - spacing, right + spacing, bottom + spacing};
-  moment.top_speed = bulk_range(count, [&](auto i) { return drop_of(i).speed; }).second;
+  moment.top_speed = bulk_range(count, fast_share, [&](auto i) { return drop_of(i).speed; }).second;
 
   const double bin = std::max(spacing / 3, moment.window.size() / most_bins);
   moment.radius = std::max(0.72 * spacing, 1.3 * bin);
