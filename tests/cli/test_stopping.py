@@ -1,0 +1,78 @@
+"""Runs that end early keep what they wrote."""
+
+import re
+import resource
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from program import PROGRAM, TANK, frames, probes, refusal, riada, settings, summary
+
+
+def stop_endless_run(number, once_there_is):
+    """Gives the exit status and the messages."""
+    endless = settings("duration=1e4", "output.frame_interval=0.5")
+    with subprocess.Popen(
+        [PROGRAM, "run", TANK, "-o", "out", *endless], stderr=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            deadline = time.monotonic() + 60
+            while not Path(once_there_is).exists():
+                assert process.poll() is None
+                assert time.monotonic() < deadline
+                time.sleep(0.01)
+            process.send_signal(number)
+            return process.wait(timeout=60), process.stderr.read()
+        finally:
+            process.kill()
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_saves_the_state_at_which_it_stops(number):
+    status, messages = stop_endless_run(number, once_there_is="out/frames/000001.vtu")
+    assert status == 1
+    assert "interrupted at t = " in messages
+    assert summary("out")["status"] == "interrupted"
+    end = pytest.approx(summary("out")["simulated_seconds"])
+    assert max(frames("out")) == end
+    assert probes("out")["time"][-1] == end
+    assert Path("out/preview.png").exists()
+
+
+def test_a_killed_run_leaves_frames_and_probes_that_open():
+    stop_endless_run(signal.SIGKILL, once_there_is="out/probes.csv")
+    assert {len(frame.points) for frame in frames("out").values()} == {200}
+    assert probes("out")["time"][:2] == [0, 0.01]
+
+
+def test_a_failed_write_stops_the_run_and_leaves_no_half_file():
+    def limit_file_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+
+    result = riada("run", TANK, "-o", "out", status=1, preexec_fn=limit_file_size)
+    assert "error: cannot write out/frames/000000.vtu" in result.stderr
+    assert summary("out")["status"] == "failed"
+    assert {path.name for path in Path("out").rglob("*.*")} == {"probes.csv", "summary.json"}
+
+
+def test_a_step_far_beyond_the_stable_one_is_refused():
+    stable = float(re.search(r"Time step +(\S+)", riada("check", TANK).stdout)[1])
+    error = refusal("run", TANK, "-o", "out", *settings(f"solver.time_step={100 * stable}"))
+    assert "time_step" in error
+
+
+def test_a_run_that_diverges_keeps_its_earlier_frames():
+    # The step suits the fall of 20 m, which takes 2 s, but not the landing.
+    step = settings("solver.sound_speed=1", "solver.time_step=2e-3")
+    fall = settings("solid.0.box.min=[0,-20]", "duration=3")
+    result = riada("run", TANK, "-o", "out", *step, *fall, status=1)
+    assert summary("out")["status"] == "failed"
+    assert f"error: {summary('out')['error']}" in result.stderr
+    assert re.search(r"t = .* near .*time_step", result.stderr)
+    assert len(frames("out")) >= 20
+    for frame in frames("out").values():
+        assert all(np.isfinite(array).all() for array in [frame.points, *frame.point_data.values()])
