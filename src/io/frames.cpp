@@ -6,7 +6,8 @@
 #include <bit>
 #include <cmath>
 #include <limits>
-#include <utility>
+#include <numeric>
+#include <type_traits>
 
 #include "io/whole_file.hpp"
 
@@ -17,69 +18,44 @@ static_assert(std::endian::native == std::endian::little, "The files declare thi
 
 constexpr std::string_view frame_header = R"(<?xml version="1.0"?>
 <VTKFile type="UnstructuredGrid" version="1.0" byte_order="LittleEndian" header_type="UInt64">
-  <UnstructuredGrid>
-    <FieldData>
-      <DataArray type="Float64" Name="TimeValue" NumberOfTuples="1" format="ascii">{0:.12g}</DataArray>
-    </FieldData>
-    <Piece NumberOfPoints="{1}" NumberOfCells="{1}">
-      <PointData Scalars="pressure" Vectors="velocity">
-        <DataArray type="UInt32" Name="id" format="appended" offset="{10}"/>
-        <DataArray type="Float32" Name="velocity" NumberOfComponents="3" format="appended" offset="{9}"/>
-        <DataArray type="Float32" Name="density" format="appended" offset="{8}"/>
-        <DataArray type="Float32" Name="pressure" format="appended" offset="{7}"/>
-      </PointData>
-      <Points>
-        <DataArray type="{2}" Name="position" NumberOfComponents="3" format="appended" offset="{6}"/>
-      </Points>
-      <Cells>
-        <DataArray type="Int32" Name="connectivity" format="appended" offset="{5}"/>
-        <DataArray type="Int32" Name="offsets" format="appended" offset="{4}"/>
-        <DataArray type="UInt8" Name="types" format="appended" offset="{3}"/>
-      </Cells>
-    </Piece>
-  </UnstructuredGrid>
-  <AppendedData encoding="raw">
-_)";
-constexpr std::string_view frame_footer = "\n  </AppendedData>\n</VTKFile>\n";
+<UnstructuredGrid>
+<FieldData>
+<DataArray type="Float64" Name="TimeValue" NumberOfTuples="1" format="ascii">{0:.12g}</DataArray>
+</FieldData>
+<Piece NumberOfPoints="{1}" NumberOfCells="{1}">
+)";
 
-/// The binary part of a file: arrays of one length, each after its size in bytes.
-class AppendedData {
- public:
-  explicit AppendedData(std::size_t length) : length_(length) {}
-
-  /// Adds the array of `value(0)`, `value(1)`, ... and gives its offset.
-  template <class Function>
-  std::uint64_t add(Function value) {
-    using Value = decltype(value(0));
-    const std::uint64_t bytes = length_ * sizeof(Value);
-    arrays_.emplace_back([value, bytes, length = length_](std::ostream& file) {
-      file.write(reinterpret_cast<const char*>(&bytes), sizeof bytes);
-      std::vector<Value> batch(std::min(batch_length, length));
-      for (std::size_t first = 0; first < length; first += batch.size()) {
-        const std::size_t count = std::min(batch.size(), length - first);
-        for (std::size_t i = 0; i < count; ++i) batch[i] = value(first + i);
-        file.write(reinterpret_cast<const char*>(batch.data()), count * sizeof(Value));
-      }
-    });
-    return std::exchange(end_, end_ + sizeof bytes + bytes);
+void write_base64(std::ostream& file, std::string_view bytes) {
+  constexpr std::string_view digits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::array<char, 1 << 16> text;
+  while (!bytes.empty()) {
+    const std::string_view batch = bytes.substr(0, text.size() / 4 * 3);
+    const auto byte = [batch](std::size_t i) { return i < batch.size() ? batch[i] & 255 : 0; };
+    char* end = text.data();
+    for (std::size_t i = 0; i < batch.size(); i += 3) {
+      const int bits = byte(i) << 16 | byte(i + 1) << 8 | byte(i + 2);
+      for (const int shift : {18, 12, 6, 0}) *end++ = digits[bits >> shift & 63];
+    }
+    std::fill(end - (3 - batch.size() % 3) % 3, end, '=');
+    file.write(text.data(), end - text.data());
+    bytes.remove_prefix(batch.size());
   }
+}
 
-  template <class Value>
-  std::uint64_t add(const std::vector<Value>& values) {
-    return add([&values](std::size_t i) { return values[i]; });
-  }
-
-  void write(std::ostream& file) const {
-    for (const auto& write_array : arrays_) write_array(file);
-  }
-
- private:
-  static constexpr std::size_t batch_length = 1 << 16;  // Stays in the processor's cache.
-
-  std::size_t length_;
-  std::uint64_t end_ = 0;
-  std::vector<std::function<void(std::ostream&)>> arrays_;
-};
+/// Writes the array's size in bytes and then its values. Raw appended data would be a quarter
+/// smaller, but meshio 5.3 cannot read it on Python 3.15.
+template <class Value>
+void write_array(std::ostream& file, std::string_view name, std::string_view type,
+                 const std::vector<Value>& values) {
+  const std::uint64_t size = values.size() * sizeof(Value);
+  std::string bytes(reinterpret_cast<const char*>(&size), sizeof size);
+  bytes.append(reinterpret_cast<const char*>(values.data()), size);
+  file << fmt::format(R"(<DataArray type="{}" Name="{}"{} format="binary">)", type, name,
+                      std::is_scalar_v<Value> ? "" : R"( NumberOfComponents="3")");
+  write_base64(file, bytes);
+  file << "</DataArray>\n";
+}
 
 bool floats_resolve(const std::vector<Vector>& positions, double length) {
   const double reach = length / std::numeric_limits<float>::epsilon();
@@ -88,34 +64,45 @@ bool floats_resolve(const std::vector<Vector>& positions, double length) {
   });
 }
 
+void write_points(std::ostream& file, const std::vector<Vector>& positions, double spacing) {
+  file << "<Points>\n";
+  if (floats_resolve(positions, spacing / 1000)) {
+    std::vector<std::array<float, 3>> narrow(positions.size());
+    for (std::size_t i = 0; i < narrow.size(); ++i)
+      std::ranges::copy(positions[i], narrow[i].begin());
+    write_array(file, "position", "Float32", narrow);
+  } else {
+    write_array(file, "position", "Float64", positions);
+  }
+  file << "</Points>\n";
+}
+
+void write_vertex_cells(std::ostream& file, std::size_t count) {
+  constexpr std::uint8_t vtk_vertex = 1;
+  std::vector<std::int32_t> numbers(count);
+  file << "<Cells>\n";
+  std::iota(numbers.begin(), numbers.end(), 0);
+  write_array(file, "connectivity", "Int32", numbers);
+  std::iota(numbers.begin(), numbers.end(), 1);
+  write_array(file, "offsets", "Int32", numbers);
+  write_array(file, "types", "UInt8", std::vector(count, vtk_vertex));
+  file << "</Cells>\n";
+}
+
 }  // namespace
 
 void write_frame(const std::filesystem::path& path, const Frame& frame, double spacing) {
-  constexpr std::uint8_t vtk_vertex = 1;
-  const bool narrow = floats_resolve(frame.positions, spacing / 1000);
-  const auto narrow_position = [&frame](std::size_t i) {
-    const auto& [x, y, z] = frame.positions[i];
-    return std::array{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)};
-  };
-
-  // The data lie in the reverse of the header's order. meshio renumbers offsets as it reads, and
-  // in any other order it mixes arrays up at some particle counts.
-  AppendedData data(frame.ids.size());
-  const auto types = data.add([](std::size_t) { return vtk_vertex; });
-  const auto offsets = data.add([](std::size_t i) { return static_cast<std::int32_t>(i + 1); });
-  const auto connectivity = data.add([](std::size_t i) { return static_cast<std::int32_t>(i); });
-  const auto positions = narrow ? data.add(narrow_position) : data.add(frame.positions);
-  const auto pressures = data.add(frame.pressures);
-  const auto densities = data.add(frame.densities);
-  const auto velocities = data.add(frame.velocities);
-  const auto ids = data.add(frame.ids);
-
   write_whole(path, [&](std::ostream& file) {
-    file << fmt::format(frame_header, frame.time, frame.ids.size(), narrow ? "Float32" : "Float64",
-                        types, offsets, connectivity, positions, pressures, densities, velocities,
-                        ids);
-    data.write(file);
-    file << frame_footer;
+    file << fmt::format(frame_header, frame.time, frame.ids.size());
+    file << "<PointData Scalars=\"pressure\" Vectors=\"velocity\">\n";
+    write_array(file, "id", "UInt32", frame.ids);
+    write_array(file, "velocity", "Float32", frame.velocities);
+    write_array(file, "density", "Float32", frame.densities);
+    write_array(file, "pressure", "Float32", frame.pressures);
+    file << "</PointData>\n";
+    write_points(file, frame.positions, spacing);
+    write_vertex_cells(file, frame.ids.size());
+    file << "</Piece>\n</UnstructuredGrid>\n</VTKFile>\n";
   });
 }
 

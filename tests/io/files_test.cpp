@@ -41,15 +41,29 @@ std::vector<std::string> files_in(const fs::path& folder) {
   return names;
 }
 
-/// Follows the offset that a VTU file's header gives for the array `name`.
+std::string from_base64(std::string_view text) {
+  constexpr std::string_view digits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  EXPECT_EQ(text.size() % 4, 0);
+  std::string bytes;
+  std::size_t bits = 0;
+  for (std::size_t i = 0; i < text.size() && text[i] != '='; ++i) {
+    bits = bits << 6 | digits.find(text[i]);
+    if (i % 4 > 0) bytes += static_cast<char>(bits >> (6 - i % 4 * 2));
+  }
+  return bytes;
+}
+
+/// The array `name` of a VTU file.
 template <class Value>
 std::vector<Value> array_in(const std::string& file, const std::string& name) {
-  const std::size_t attribute = file.find("offset=\"", file.find("Name=\"" + name));
-  const char* start = &file.at(file.find("\n_") + 2 + std::stoul(file.substr(attribute + 8, 20)));
-  std::uint64_t bytes = 0;
-  std::memcpy(&bytes, start, sizeof bytes);
-  std::vector<Value> values(bytes / sizeof(Value));
-  std::copy_n(start + sizeof bytes, bytes, reinterpret_cast<char*>(values.data()));
+  const std::size_t start = file.find('>', file.find("Name=\"" + name)) + 1;
+  const std::string bytes = from_base64(file.substr(start, file.find('<', start) - start));
+  std::uint64_t size = 0;
+  std::memcpy(&size, bytes.data(), sizeof size);
+  EXPECT_EQ(bytes.size(), sizeof size + size);
+  std::vector<Value> values(size / sizeof(Value));
+  bytes.copy(reinterpret_cast<char*>(values.data()), size, sizeof size);
   return values;
 }
 
@@ -86,7 +100,7 @@ TEST_F(WholeFile, AFailedWriteKeepsTheEarlierFile) {
 
 TEST_F(Frames, HoldEveryArrayAtAnyLength) {
   using Floats = std::array<float, 3>;
-  for (const std::uint32_t count : {0, 1, 65'536, 70'001}) {
+  for (const std::uint32_t count : {0, 1, 2, 12'286, 30'000}) {
     const Frame frame = row_of(count, 0);
     write_frame(folder / "a.vtu", frame, 0.1);
     const std::string file = read(folder / "a.vtu");
