@@ -47,7 +47,7 @@ if(RIADA_TESTS)
   include(GoogleTest)
 endif()
 
-foreach(folder scene io neighbors backends simulation cli)
+foreach(folder scene io neighbors backends simulation bench cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
     add_subdirectory(src/${folder})
   endif()

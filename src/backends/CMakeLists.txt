@@ -2,7 +2,8 @@ add_library(riada_backends STATIC
   ../program/executor.cpp
   backends.cpp
   cpu/engine_kernels.cpp
-  cpu/executor.cpp)
+  cpu/executor.cpp
+  webgpu/traced.cpp)
 target_link_libraries(riada_backends PUBLIC riada_neighbors)
 
 if(RIADA_CUDA)

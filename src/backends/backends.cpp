@@ -1,6 +1,6 @@
 #include "backends/backends.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <hwy/targets.h>
 #include <tbb/info.h>
 

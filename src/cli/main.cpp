@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <memory>
 
+#include "bench/command.hpp"
 #include "cli/messages.hpp"
 #include "cli/reports.hpp"
 #include "cli/run.hpp"
@@ -79,6 +80,7 @@ ExitStatus execute(int count, char** arguments) {
   add_run_command(app);
   add_check_command(app);
   add_devices_command(app);
+  add_bench_command(app);
   app.footer(
       "Try:  riada run dam_break -o out\n"
       "Exit status: 0 done, 1 failed or stopped while running, 2 bad input or usage.");

@@ -124,7 +124,21 @@ class Filler {
       return;
     }
     found.uncontained += contained ? 0 : 1;
-    found.seeds.push_back({point, static_cast<float>(head(block, point)), block});
+    found.seeds.push_back({fitted(point), static_cast<float>(head(block, point)), block});
+  }
+
+  /// Moves a point out to half a spacing from the walls, where they balance its neighbours. In a
+  /// gap too narrow for that, it stays.
+  [[nodiscard]] Point fitted(const Point& point) const {
+    Point moved = point;
+    for (const Region& solid : solids_)
+      moved = solid.cleared(moved, (0.5 - on_surface) * scene_.spacing);
+    const auto safe = [&](const Region& solid) {
+      return solid.distance(moved) * std::copysign(1, solid.distance(point)) >
+             wall_clearance * scene_.spacing;
+    };
+    return length(moved - point) == 0 || std::all_of(solids_.begin(), solids_.end(), safe) ? moved
+                                                                                           : point;
   }
 
   /// How far the drawn fluid reaches from a point of a block, through any blocks that touch.

@@ -94,6 +94,8 @@ Region::Region(const Shape& shape, const Scene& scene, bool container)
     for (int a = 0; a < dimensions_; ++a) add_bound(unit(a), true, convex_.outer[a]);
   }
 
+  if (dimensions_ == 2) convex_.inner[2] = convex_.outer[2] = endless;
+
   const Vector periods = periods_of(scene);
   for (int a = 0; a < dimensions_; ++a) {
     if (periods[a] == 0) continue;
@@ -118,6 +120,13 @@ void Region::open_ends(int axis) {
     bound = spare;
     convex_.inner[axis] = convex_.outer[axis] = endless;
   }
+}
+
+Point Region::cleared(const Point& point, double margin) const {
+  const Point offset = convex_.offset_of(point);
+  Motion<double, 3> motion;
+  if (convex_.clearance(offset) < margin) stop_at(motion, convex_, offset, margin, 0.0);
+  return point + motion.displacement;
 }
 
 double Region::exit(const Point& point, const Point& direction) const {

@@ -34,6 +34,9 @@ class Region {
   /// How far it is to the surface, from a point inside and along a unit vector.
   [[nodiscard]] double exit(const Point& point, const Point& direction) const;
 
+  /// The nearest point that is `margin` or more from the surface, on the same side.
+  [[nodiscard]] Point cleared(const Point& point, double margin) const;
+
   /// Its row in the table of solids.
   [[nodiscard]] std::vector<float> barrier(const Vector& origin, Wall wall) const;
 

@@ -1,7 +1,7 @@
 find_package(hwy CONFIG REQUIRED)
 find_package(TBB REQUIRED)
 
-add_library(riada_neighbors STATIC cpu_index.cpp plan.cpp)
+add_library(riada_neighbors STATIC cpu_index.cpp plan.cpp search.cpp)
 target_link_libraries(riada_neighbors PUBLIC riada_common hwy::hwy TBB::tbb)
 # Each instruction set costs build time, and vectors of unknown size cannot be members of a struct.
 target_compile_definitions(riada_neighbors PUBLIC
@@ -12,5 +12,5 @@ target_compile_options(riada_neighbors PUBLIC
   $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda --expt-relaxed-constexpr --use_fast_math>)
 
 if(RIADA_CUDA)
-  target_sources(riada_neighbors PRIVATE cuda_index.cu)
+  target_sources(riada_neighbors PRIVATE cuda_index.cu search.cu)
 endif()

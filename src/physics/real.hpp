@@ -19,8 +19,12 @@ RIADA_SHARED R select(bool condition, R if_true, Same<R> if_false) {
   return condition ? if_true : if_false;
 }
 
-/// Whether the condition may hold anywhere. Use it only to skip work that would change nothing.
-RIADA_SHARED bool any(bool condition) { return condition; }
+/// Runs `work`, which changes only `state`, or perhaps skips it where the condition fails. There it
+/// must change nothing.
+template <class State, class Work>
+RIADA_SHARED void only_where(bool condition, State& /*state*/, const Work& work) {
+  if (condition) work();
+}
 
 template <std::floating_point R>
 RIADA_SHARED R min(R a, Same<R> b) {

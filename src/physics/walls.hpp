@@ -76,9 +76,8 @@ RIADA_SHARED WallIntegrals<R, D> integrate_walls(const auto& barriers, const Vec
                                                  const R& radius, const Vec<R, D>& gravity) {
   return barriers.fold(WallIntegrals<R, D>{}, [&](auto& sums, const Barrier<R, D>& barrier) {
     const Vec<R, D> offset = barrier.shape.offset_of(position);
-    if (any(barrier.shape.clearance(offset) < radius)) {
-      add_barrier(sums, barrier, offset, R(1.0f / radius), gravity);
-    }
+    only_where(barrier.shape.clearance(offset) < radius, sums,
+               [&] { add_barrier(sums, barrier, offset, R(1.0f / radius), gravity); });
   });
 }
 
@@ -101,21 +100,27 @@ struct Motion {
 /// Shapes are convex. So a move that ends inside a container has not left it, and a move that
 /// stays before the tangent plane of a solid has not entered it, however long or thin either is.
 template <class R, int D>
+RIADA_SHARED void stop_at(Motion<R, D>& motion, const Convex<R, D>& shape, const Vec<R, D>& offset,
+                          const R& margin, const R& restitution) {
+  const Sighting<R, D> seen = shape.sight(offset);
+  const auto inside = seen.distance < 0.0f;
+  const R intrusion = margin - seen.distance - dot(motion.displacement, seen.normal);
+  motion.stop(R(-1.0f) * seen.normal, select(inside, R(0.0f), intrusion), restitution);
+  RIADA_UNROLL
+  for (int k = 0; k < D; ++k) {
+    const Bearing<R, D> end = shape.bounds[k].bearing(offset + motion.displacement);
+    motion.stop(end.normal, select(inside, end.excess + margin, 0.0f), restitution);
+  }
+}
+
+template <class R, int D>
 RIADA_SHARED Motion<R, D> stop_at_walls(const auto& barriers, const Vec<R, D>& position,
                                         const Motion<R, D>& wanted, const R& margin,
                                         const R& restitution) {
   return barriers.fold(wanted, [&](Motion<R, D>& motion, const Barrier<R, D>& barrier) {
     const Vec<R, D> offset = barrier.shape.offset_of(position);
-    if (!any(barrier.shape.clearance(offset) < length(motion.displacement) + margin)) return;
-    const Sighting<R, D> seen = barrier.shape.sight(offset);
-    const auto inside = seen.distance < 0.0f;
-    const R intrusion = margin - seen.distance - dot(motion.displacement, seen.normal);
-    motion.stop(R(-1.0f) * seen.normal, select(inside, R(0.0f), intrusion), restitution);
-    RIADA_UNROLL
-    for (int k = 0; k < D; ++k) {
-      const Bearing<R, D> end = barrier.shape.bounds[k].bearing(offset + motion.displacement);
-      motion.stop(end.normal, select(inside, end.excess + margin, 0.0f), restitution);
-    }
+    only_where(barrier.shape.clearance(offset) < length(motion.displacement) + margin, motion,
+               [&] { stop_at(motion, barrier.shape, offset, margin, restitution); });
   });
 }
 
@@ -126,12 +131,15 @@ RIADA_SHARED Motion<R, D> confine(const auto& barriers, const Vec<R, D>& positio
                                   const Motion<R, D>& wanted, const R& spacing,
                                   const R& restitution) {
   const R margin = wall_margin * spacing;
-  const Motion<R, D> motion = stop_at_walls(barriers, position, wanted, margin, restitution);
-  if (!any(motion.stopped > 0.0f)) return motion;
-  const Motion<R, D> again{motion.displacement, motion.velocity};
-  const R wedged = stop_at_walls(barriers, position, again, R(0.5f * margin), restitution).stopped;
-  const R free = 1.0f - wedged * motion.stopped;
-  return {free * motion.displacement, free * motion.velocity, motion.stopped};
+  Motion<R, D> motion = stop_at_walls(barriers, position, wanted, margin, restitution);
+  only_where(motion.stopped > 0.0f, motion, [&] {
+    const Motion<R, D> again{motion.displacement, motion.velocity};
+    const R wedged =
+        stop_at_walls(barriers, position, again, R(0.5f * margin), restitution).stopped;
+    const R free = 1.0f - wedged * motion.stopped;
+    motion = {free * motion.displacement, free * motion.velocity, motion.stopped};
+  });
+  return motion;
 }
 
 /// The table of solids as plain memory.

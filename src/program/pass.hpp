@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstring>
 #include <span>
 #include <vector>
 
@@ -71,24 +70,23 @@ PassInfo describe() {
 
 /// Globals, barriers and sums are structs of nothing but R, so they can be taken number by number.
 template <class R, class Struct>
-constexpr std::size_t numbers_in = sizeof(Struct) / sizeof(R);
+std::span<R> numbers_of(Struct& value) {
+  return {reinterpret_cast<R*>(&value), sizeof(Struct) / sizeof(R)};
+}
+
+template <class R, class Struct>
+std::vector<R> to_numbers(Struct value) {
+  const std::span<R> numbers = numbers_of<R>(value);
+  return {numbers.begin(), numbers.end()};
+}
 
 /// The struct whose k-th number is `number(k)`.
 template <class R, class Struct>
 Struct from_numbers(const auto& number) {
   Struct result;
-  for (std::size_t k = 0; k < numbers_in<R, Struct>; ++k) {
-    const R value = number(k);
-    std::memcpy(reinterpret_cast<std::byte*>(&result) + k * sizeof(R), &value, sizeof(R));
-  }
+  const std::span<R> numbers = numbers_of<R>(result);
+  for (std::size_t k = 0; k < numbers.size(); ++k) numbers[k] = number(k);
   return result;
-}
-
-template <class R, class Struct>
-std::vector<R> to_numbers(const Struct& value) {
-  std::vector<R> numbers(numbers_in<R, Struct>);
-  std::memcpy(static_cast<void*>(numbers.data()), &value, numbers.size() * sizeof(R));
-  return numbers;
 }
 
 }  // namespace riada

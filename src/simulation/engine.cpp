@@ -74,6 +74,15 @@ void Engine::take_steps(int steps, Executor::Times* times) {
   }
 }
 
+std::vector<PassTime> Engine::profile(int steps) {
+  Executor::Times times;
+  take_steps(steps, &times);
+  std::vector<PassTime> passes;
+  passes.reserve(times.size());
+  for (const auto& [name, seconds] : times) passes.push_back({name, seconds / steps});
+  return passes;
+}
+
 void Engine::begin_leg(double target) {
   const double now = time();
   const double usual = steps_per_leg * setup_.survey.time_step;

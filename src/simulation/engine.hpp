@@ -11,6 +11,7 @@ class Engine {
 
   /// As Simulation's.
   void advance_to(double time, const std::function<bool()>& go_on = {});
+  std::vector<PassTime> profile(int steps);
   std::future<Frame> frame();
 
   /// Takes exactly so many steps. Given `times`, it runs them pass by pass and adds up the seconds.

@@ -7,36 +7,45 @@
 namespace riada {
 namespace {
 
-/// A line that runs along a wall sees fluid on one side only. This weighs the level plane around a
-/// point by the kernel, and gives the share that lies on the point's own side of every wall.
-double openness(const Scene& scene, const std::vector<Region>& solids, const Point& at,
-                double radius) {
+/// The part of the level plane around a point that lies on the point's own side of every wall,
+/// weighted by the kernel.
+struct Opening {
+  double share = 1;
+  Point centroid;  ///< From the point.
+};
+
+Opening opening_at(const Scene& scene, const std::vector<Region>& solids, const Point& at,
+                   double radius) {
   constexpr int reach = 6;
   const int breadth = scene.dimensions == 3 ? reach : 1;
   const double on_surface = 1e-6 * scene.spacing;
   std::vector<std::pair<const Region*, bool>> near;
   for (std::size_t k = 0; k < solids.size(); ++k) {
     const double distance = solids[k].distance(at);
-    if (abs(distance) < radius)
-      near.emplace_back(&solids[k],
-                        distance < (scene.solids[k].container ? on_surface : -on_surface));
+    const bool inside = distance < (scene.solids[k].container ? on_surface : -on_surface);
+    if (abs(distance) < radius) near.emplace_back(&solids[k], inside);
   }
-  if (near.empty()) return 1;
+  if (near.empty()) return {};
 
   double open = 0;
   double all = 0;
+  Point moment;
   for (int x = -reach; x < reach; ++x) {
     for (int y = -breadth; y < breadth; ++y) {
-      const Point offset{{(x + 0.5) / reach, scene.dimensions == 3 ? (y + 0.5) / reach : 0, 0}};
-      const double weight = Wendland<3>::shape(nearness(length(offset), 1.0));
+      const Point offset =
+          (radius / reach) * Point{{x + 0.5, scene.dimensions == 3 ? y + 0.5 : 0, 0}};
+      const double weight = Wendland<3>::shape(nearness(length(offset), 1 / radius));
       const auto same_side = [&](const auto& solid) {
-        return (solid.first->distance(at + radius * offset) < 0) == solid.second;
+        return (solid.first->distance(at + offset) < 0) == solid.second;
       };
       all += weight;
-      if (std::all_of(near.begin(), near.end(), same_side)) open += weight;
+      if (!std::all_of(near.begin(), near.end(), same_side)) continue;
+      open += weight;
+      moment += weight * offset;
     }
   }
-  return std::max(open / all, 0.25);
+  open = std::max(open, all / 4);
+  return {open / all, (1 / open) * moment};
 }
 
 }  // namespace
@@ -59,7 +68,10 @@ Probes::Probes(const Scene& scene, double radius)
     for (std::size_t k = 0; probe.type == ProbeType::height && k < count; ++k) {
       Vector at = probe.at;
       at[up] = bounds.min[up] - radius + (static_cast<double>(k) + 0.5) * step_;
-      gauges_.push_back({at, openness(scene, solids, point_of(at), radius)});
+      // Along a wall, a gauge sees fluid on one side only. It steps aside, and allows for the rest.
+      const Point aside =
+          point_of(at) + 3.5 * opening_at(scene, solids, point_of(at), radius).centroid;
+      gauges_.push_back({vector_of(aside), opening_at(scene, solids, aside, radius).share});
     }
     probes_.push_back({probe.type, first, gauges_.size()});
   }

@@ -66,13 +66,7 @@ void Simulation::advance_to(double time, const std::function<bool()>& go_on) {
   state_->engine.advance_to(time, go_on);
 }
 
-std::vector<PassTime> Simulation::profile(int steps) {
-  Executor::Times times;
-  state_->engine.take_steps(steps, &times);
-  std::vector<PassTime> passes;
-  for (const auto& [name, seconds] : times) passes.push_back({name, seconds / steps});
-  return passes;
-}
+std::vector<PassTime> Simulation::profile(int steps) { return state_->engine.profile(steps); }
 
 std::future<Frame> Simulation::frame() { return state_->engine.frame(); }
 

@@ -40,7 +40,7 @@ Solver make_wcsph() {
   using namespace wcsph;
   Solver solver = assemble<Derive, Continuity, Report>(Program().run<Momentum>());
   solver.support = 2.4;
-  solver.mach = 0.1;
+  solver.mach = 0.11;
   solver.compression = Compression<float, 3>::info;
   return solver;
 }
@@ -49,7 +49,7 @@ Solver make_wcsph() {
 
 const float* tuning() {
   static const auto k = [] {
-    std::array<float, 12> k{1, 0.1, 0.02, 0.2, 1, 0, 0, 0.5, 0, 0, 0, 0};
+    std::array<float, 12> k{1.4, 0.06, 0.03, 0.35, 0, 0, 0.15, 0, 1, 0, 0.35, 1};
     for (int i = 0; i < 12; ++i)
       if (const char* v = getenv(("K" + std::to_string(i)).c_str())) k[i] = atof(v);
     return k;

@@ -1,5 +1,6 @@
 #include "backends/cpu/executor.hpp"
 
+#include <tbb/info.h>
 #include <tbb/task_arena.h>
 
 #include "neighbors/plan.hpp"
@@ -42,7 +43,8 @@ class CpuExecutor final : public Executor {
   CpuExecutor(const Layout& layout, int threads, KernelTable<CpuKernel> kernels)
       : layout_(layout),
         kernels_(std::move(kernels)),
-        arena_(threads > 0 ? threads : tbb::task_arena::automatic),
+        arena_(threads > 0 ? std::min(threads, tbb::info::default_concurrency())
+                           : tbb::task_arena::automatic),
         index_(layout.grid),
         particles_(layout.fields.records(), 0),
         aside_(layout.fields.records(), 0) {}

@@ -91,7 +91,7 @@ HWY_FLATTEN void run_chunk(const PassData& data, Chunk* chunk) {
   const auto globals = broadcast<typename Pass::Globals>(data.globals);
   std::vector<Barrier<Pack, D>> rows(data.barrier_count<Pack, D>());
   for (std::size_t k = 0; k < rows.size(); ++k) {
-    rows[k] = broadcast<Barrier<Pack, D>>(data.barriers + k * numbers_in<Pack, Barrier<Pack, D>>);
+    rows[k] = broadcast<Barrier<Pack, D>>(data.barriers + k * sizeof(rows[k]) / sizeof(Pack));
   }
   const Table<Barrier<Pack, D>> barriers{rows.data(), static_cast<int>(rows.size())};
 
@@ -113,7 +113,7 @@ void run_scalar(const PassData& data, Chunk* /*chunk*/) {
   auto globals =
       from_numbers<float, typename Pass::Globals>([&](std::size_t k) { return data.globals[k]; });
   Pass::update(globals);
-  std::memcpy(data.globals, &globals, sizeof(globals));
+  std::copy_n(numbers_of<float>(globals).data(), sizeof(globals) / sizeof(float), data.globals);
 }
 
 template <template <class, int> class Pass, int D>

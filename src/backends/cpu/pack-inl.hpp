@@ -55,7 +55,10 @@ inline Pack abs(const Pack& a) { return Pack(hn::Abs(a.raw)); }
 inline Pack floor(const Pack& a) { return Pack(hn::Floor(a.raw)); }
 inline Pack sqrt(const Pack& a) { return Pack(hn::Sqrt(a.raw)); }
 inline Pack inverse_sqrt(const Pack& a) { return 1.0f / sqrt(a); }
-inline bool any(const Condition& condition) { return !hn::AllFalse(Floats(), condition.raw); }
+template <class State, class Work>
+void only_where(const Condition& condition, State& /*state*/, const Work& work) {
+  if (!hn::AllFalse(Floats(), condition.raw)) work();
+}
 inline Pack select(const Condition& condition, const Pack& if_true, const Pack& if_false) {
   return Pack(hn::IfThenElse(condition.raw, if_true.raw, if_false.raw));
 }

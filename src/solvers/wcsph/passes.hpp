@@ -20,7 +20,9 @@ struct Globals : Common<R> {
   R wall_gain;      ///< Makes a wall push as the missing half of the lattice would.
   R diffusion_gain;
   R damping_gain;
-  R kernel_gain;
+  R drag_gain;
+  R crowd_gain;
+  Vec<R, 3> still_slope;  ///< Of the compression in still water.
 };
 
 /// rho / rho0 - 1, before the particle's last move.
@@ -63,15 +65,17 @@ struct Derive {
     g.gradient_gain = 1.0f / (moment * power<2>(settings.spacing));
     g.wall_gain = lattice_sum<R, D, Weight::positive_x>(shape) /
                   (moment * step * PlaneCut<R>::at(0.5f * step).on);
-    g.kernel_gain = 1.0f / lattice_sum<R, D, Weight::one>(
-                               [&](const R& r) { return Wendland<D>::shape(nearness(r, step)); });
+    g.crowd_gain = settings.particle_volume / lattice_sum<R, D, Weight::one>([&](const R& r) {
+                     return Wendland<D>::shape(nearness(r, step));
+                   });
 
     g.diffusion_gain = 2.0f * g.k[1] * h * g.sound_speed * g.gradient_gain;
     const R artificial =
         max(g.k[2] * h * g.sound_speed - 2.0f * (D + 2) * settings.viscosity, 0.0f);
     g.damping_gain = artificial * g.gradient_gain;
-    g.viscous_pace =
-        2.0f * settings.viscosity * g.gradient_gain * lattice_sum<R, D, Weight::one>(shape);
+    g.drag_gain = 2.0f * settings.viscosity * g.gradient_gain;
+    g.still_slope = (1.0f / settings.stiffness) * settings.gravity;
+    g.viscous_pace = g.drag_gain * lattice_sum<R, D, Weight::one>(shape);
     g.clock.rest_pace = g.sound_speed / (g.k[0] * h) + g.viscous_pace;
   }
 };
@@ -114,9 +118,7 @@ struct Momentum {
         pressure + weight * gravity + self.acceleration + g.pointer.acceleration(self.position);
 
     const R kick = 0.5f * (g.clock.last_dt + g.clock.dt);
-    const R friction =
-        2.0f * (g.settings.viscosity + g.k[8] * g.settings.spacing * length(self.velocity)) *
-        g.wall_gain * walls.friction;
+    const R friction = 2.0f * (g.settings.viscosity) * g.wall_gain * walls.friction;
     const Vec<R, D> velocity =
         (1.0f / (1.0f + friction * kick)) * (self.velocity + kick * acceleration);
     const Motion<R, D> motion =
@@ -137,10 +139,10 @@ struct Continuity {
 
   R inflow{};
   R unevenness{};
-  Vec<R, D> drag;
-  Vec<R, D> damping;
-  R stirring{};  ///< The largest rate of approach or retreat, weighted by nearness.
   R crowd{};
+  Vec<R, D> drag;     ///< Physical viscosity (Morris, Fox and Zhu 1997).
+  Vec<R, D> damping;  ///< Artificial viscosity (Monaghan and Gingold 1983).
+  R stirring{};       ///< The largest rate of approach or retreat, weighted by nearness.
 
   RIADA_SHARED void pair(const Globals& g, const Self& self, const Other& other,
                          const Vec<R, D>& separation) {
@@ -149,37 +151,40 @@ struct Continuity {
     const R shape = Wendland<D>::gradient_shape(u);
     const Vec<R, D> relative = other.velocity - self.velocity;
     const R approach = dot(relative, separation);
+    inflow += shape * approach;
     // The hydrostatic part of a difference does not diffuse (Fourtakas et al. 2019).
-    const Vec<R, D> slope = (1.0f / g.settings.stiffness) * leading<D>(g.settings.gravity);
-    const R mid = nearness(length(separation + (g.k[5] * g.clock.dt) * relative), g.inverse_radius);
-    inflow += flag<R>(u > 0.0f) * power<3>(mid) *
-              dot(relative, separation + (g.k[5] * g.clock.dt) * relative);
-    unevenness += shape * dot(slope, separation, R(other.compression - self.compression));
+    unevenness +=
+        shape * dot(leading<D>(g.still_slope), separation, R(other.compression - self.compression));
+    crowd += Wendland<D>::shape(u);
     drag += shape * relative;
     damping += (shape * approach * power<2>(distance.inverse)) * separation;
     stirring = max(stirring, u * abs(approach));
-    crowd += Wendland<D>::shape(u);
   }
 
   RIADA_SHARED Result finish(const Globals& g, const Self& self, const auto& barriers) const {
-    const Settings<R>& settings = g.settings;
     const WallIntegrals<R, D> walls =
-        integrate_walls(barriers, self.position, settings.radius, Vec<R, D>{});
+        integrate_walls(barriers, self.position, g.settings.radius, Vec<R, D>{});
+    const R stir = 4.0f * stirring * g.inverse_radius;  // About the largest relative speed.
+
+    // Integrating the rate alone would let the volume drift, so as fast as the fluid is stirred,
+    // its density is drawn to the one that the crowd around it gives by summation.
+    const R summed = g.crowd_gain * crowd + walls.cover - 1.0f;
     const R rate = g.gradient_gain * inflow + g.diffusion_gain * unevenness +
-                   2.0f * g.wall_gain * dot(self.velocity, walls.gradient);
-    R compression = self.compression + g.clock.dt * rate;
-    const R summed = g.kernel_gain * crowd + walls.cover - 1.0f;
-    const R strain = min(g.clock.dt * stirring * power<2>(g.inverse_radius) * 4.0f, 1.0f);
-    compression += g.k[6] * strain * (max(summed - g.k[9], min(compression, 0.0f)) - compression);
-    compression = max(compression, 0.0f - g.k[7]);
-    const R load = settings.stiffness * tait::pressure(max(compression, 0.0f - g.k[4])) /
-                   power<2>(R(1.0f + compression));
-    const R signal =
-        g.sound_speed * tait::sound_speed(compression) + 4.0f * stirring * g.inverse_radius;
-    return {{(2.0f * settings.viscosity * g.gradient_gain) * drag + g.damping_gain * damping},
+                   2.0f * g.wall_gain * dot(self.velocity, walls.gradient) +
+                   g.k[6] * stir * g.inverse_radius * (summed - self.compression) *
+                       select(summed > self.compression, g.k[11], R(1.0f)) +
+                   g.k[7] * 9.81f / g.sound_speed * max(summed - self.compression, 0.0f - g.k[8]);
+
+    // The liquid bears no tension, and spray no pressure.
+    const R compression =
+        clamp(R(self.compression + g.clock.dt * rate), 0.0f, max(summed + g.k[10], 0.0f));
+    const R load =
+        g.settings.stiffness * tait::pressure(compression) / power<2>(R(1.0f + compression));
+    const R signal = g.sound_speed * tait::sound_speed(compression) + stir;
+    return {{g.drag_gain * drag + g.damping_gain * damping},
             {compression},
             {load},
-            {abs(signal) * g.inverse_radius * (2.0f / g.k[0]) + g.viscous_pace}};
+            {signal * g.inverse_radius * (2.0f / g.k[0]) + g.viscous_pace}};
   }
 };
 

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <numeric>
+
+#include "geometry/region.hpp"
+#include "riada/error.hpp"
+#include "riada/simulation.hpp"
+
+namespace riada {
+
+/// Runs each test on every back end, and skips those that this machine lacks.
+struct OnEachBackend : testing::TestWithParam<Backend> {
+  void SetUp() override {
+    const Device device = find_device(GetParam());
+    if (!device.usable) GTEST_SKIP() << device.description;
+  }
+
+  static Simulation start(const std::string& text, const std::vector<std::string>& settings = {},
+                          int threads = 0) {
+    return Simulation(parse_scene(text, "test", settings), {GetParam(), threads});
+  }
+};
+
+#define ON_EACH_BACKEND(Suite)                               \
+  struct Suite : OnEachBackend {};                           \
+  INSTANTIATE_TEST_SUITE_P(                                  \
+      , Suite, testing::Values(Backend::cpu, Backend::cuda), \
+      [](const auto& backend) { return std::string(name_of(backend.param)); })
+
+template <class Error = InputError>
+auto throws(const std::string& words) {
+  return testing::ThrowsMessage<Error>(testing::HasSubstr(words));
+}
+
+inline Point velocity_of(const Frame& frame, std::size_t i) {
+  return Point::of([&](int axis) { return frame.velocities[i][axis]; });
+}
+
+inline double top_speed(const Frame& frame) {
+  double top = 0;
+  for (std::size_t i = 0; i < frame.ids.size(); ++i) {
+    const double speed = length(velocity_of(frame, i));
+    if (!(speed <= top)) top = speed;
+  }
+  return top;
+}
+
+inline Point mean_velocity(const Frame& frame) {
+  Point sum;
+  for (std::size_t i = 0; i < frame.ids.size(); ++i) sum += velocity_of(frame, i);
+  return (1.0 / static_cast<double>(frame.ids.size())) * sum;
+}
+
+}  // namespace riada

@@ -1,0 +1,105 @@
+#include <random>
+
+#include "helpers.hpp"
+#include "physics/tait.hpp"
+
+namespace riada {
+namespace {
+
+constexpr double radius = 0.3;
+
+/// Over the ball, or the disc, of a function of the distance.
+template <int D>
+double integral(const auto& function) {
+  constexpr int shells = 4000;
+  double sum = 0;
+  for (int k = 0; k < shells; ++k) {
+    const double r = (k + 0.5) * radius / shells;
+    sum += function(r) * (D == 3 ? 4 * pi * r * r : 2 * pi * r) * radius / shells;
+  }
+  return sum;
+}
+
+template <int D>
+void expect_normalized() {
+  const auto u = [](double r) { return nearness(r, 1 / radius); };
+  const double wendland = Wendland<D>::constant(radius);
+  EXPECT_NEAR(integral<D>([&](double r) { return wendland * Wendland<D>::shape(u(r)); }), 1, 1e-6);
+  EXPECT_NEAR(integral<D>([](double r) {
+                return Poly6<D>::constant(radius) * Poly6<D>::shape(power<2>(r / radius));
+              }),
+              1, 1e-6);
+  // By parts, a kernel's integral is that of r |grad W| / D.
+  EXPECT_NEAR(integral<D>([&](double r) {
+                return Wendland<D>::slope * wendland * Wendland<D>::gradient_shape(u(r)) *
+                       power<2>(r / radius) / D;
+              }),
+              1, 1e-6);
+  EXPECT_NEAR(integral<D>([&](double r) {
+                return Spiky<D>::gradient / power<D + 1>(radius) * u(r) * u(r) * r / D;
+              }),
+              1, 1e-6);
+  // And that of r² / 2D times its Laplacian.
+  EXPECT_NEAR(integral<D>([&](double r) {
+                return ViscosityKernel<D>::laplacian / power<D + 2>(radius) * u(r) * r * r /
+                       (2 * D);
+              }),
+              1, 1e-6);
+}
+
+TEST(Kernels, IntegrateToOne) {
+  expect_normalized<2>();
+  expect_normalized<3>();
+}
+
+TEST(Kernels, AreCutByAPlaneAsQuadratureHasIt) {
+  for (const double s : {-0.6, 0.0, 0.2, 0.7}) {
+    const auto beyond = [&](double r) {  // The cap's share of the sphere.
+      return Wendland<3>::constant(radius) * Wendland<3>::shape(1 - r / radius) *
+             std::clamp((1 - s * radius / r) / 2, 0.0, 1.0);
+    };
+    EXPECT_NEAR(PlaneCut<double>::at(s).beyond, integral<3>(beyond), 1e-6);
+    EXPECT_NEAR(
+        PlaneCut<double>::at(s).on,
+        (PlaneCut<double>::at(s - 1e-5).beyond - PlaneCut<double>::at(s + 1e-5).beyond) / 2e-5,
+        1e-6);
+  }
+}
+
+TEST(Tait, HasTheExponentSeven) {
+  for (const double s : {1e-3, 0.02, 0.3})
+    EXPECT_NEAR(tait::pressure(s), (std::pow(1 + s, 7) - 1) / 7, 1e-9);
+}
+
+TEST(Walls, StopAnyMoveHoweverLong) {
+  Scene scene;
+  scene.solids = {{"", Box{{-1, -1, -1}, {1, 1, 1}}, true, {}, ""},
+                  {"", Box{{0.2, -2, -2}, {0.2001, 0.5, 2}}, false, {}, ""},
+                  {"", Sphere{{-0.5, -0.5, -0.8}, 0.4}, false, {}, ""},
+                  {"", Cylinder{{-0.6, 0.3, -0.2}, {0, 0.9, 0.6}, 0.3}, true, {}, ""}};
+  const std::vector<Region> regions = solid_regions(scene);
+  std::vector<Barrier<float, 3>> rows(regions.size());
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    std::memcpy(static_cast<void*>(&rows[k]), regions[k].barrier({}, Wall::no_slip).data(),
+                sizeof(rows[k]));
+  }
+
+  std::mt19937 random(1);
+  std::uniform_real_distribution<float> uniform(-0.99f, 0.99f);
+  for (int trial = 0; trial < 20000; ++trial) {
+    const auto from = Vec<float, 3>::of([&](int) { return uniform(random); });
+    const auto move = Vec<float, 3>::of([&](int) { return 3 * power<3>(uniform(random)); });
+    const Motion<float, 3> made = confine(Table<Barrier<float, 3>>{rows.data(), 4}, from,
+                                          Motion<float, 3>{move, move}, 0.01f, 0.4f);
+    const auto at = [&](double share) {
+      return Point::of([&](int a) { return from[a] + share * made.displacement[a]; });
+    };
+    for (const Region& region : regions) {
+      for (const double share : {0.3, 0.6, 1.0})
+        ASSERT_EQ(region.distance(at(share)) < 0, region.distance(at(0)) < 0) << trial;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace riada
