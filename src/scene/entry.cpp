@@ -63,15 +63,17 @@ std::vector<Entry> Entry::items() const {
 
 Entry Entry::with_keys(Words valid) const {
   if (*this && !view().is_table()) {
-    reject(fmt::format("one table, with keys among {}", fmt::join(valid, ", ")));
+    reject(
+        fmt::format("one table, with keys among {}", fmt::join(valid.begin(), valid.end(), ", ")));
   }
   for (const std::string& key : keys()) {
     if (std::ranges::find(valid, key) != valid.end()) continue;
     const std::string_view nearest = *std::ranges::max_element(
         valid, {}, [&](std::string_view word) { return similarity(key, word); });
-    throw InputError(fmt::format(
-        "{}: unknown key {}{}; the nearest is \"{}\" (valid here: {})", (*this)[key].source(),
-        quote(key), path_.empty() ? "" : " in " + path_, nearest, fmt::join(valid, ", ")));
+    throw InputError(fmt::format("{}: unknown key {}{}; the nearest is \"{}\" (valid here: {})",
+                                 (*this)[key].source(), quote(key),
+                                 path_.empty() ? "" : " in " + path_, nearest,
+                                 fmt::join(valid.begin(), valid.end(), ", ")));
   }
   return *this;
 }
@@ -137,7 +139,8 @@ std::string Entry::name() const {
 std::size_t Entry::position_among(Words words) const {
   if (!*this) return 0;
   const auto* found = std::ranges::find(words, view().value_or(std::string_view()));
-  if (found == words.end()) reject(fmt::format("\"{}\"", fmt::join(words, "\" or \"")));
+  if (found == words.end())
+    reject(fmt::format("\"{}\"", fmt::join(words.begin(), words.end(), "\" or \"")));
   return static_cast<std::size_t>(found - words.begin());
 }
 

@@ -1,6 +1,7 @@
 #include "simulation/engine.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <chrono>
 #include <limits>
@@ -43,7 +44,6 @@ Engine::Engine(Setup setup, int threads)
       executor_(make_executor(setup_.survey.device.backend, setup_.layout, threads)) {
   executor_->write_particles(std::exchange(setup_.particles, {}));
   executor_->write_globals(to_numbers<float>(setup_.settings), RIADA_WORD(settings));
-  executor_->write_globals({tuning(), 12}, sizeof(Common<float>) / 4);
   executor_->run(setup_.solver.start);
 }
 

@@ -131,7 +131,7 @@ Settings<float> settings_of(const Scene& scene, const Survey& survey) {
 double choose_time_step(const Scene& scene, const Setup& setup) {
   const double stable = setup.solver.rest_step(setup.settings, scene.dimensions);
   const double step = scene.solver.time_step.value_or(stable);
-  if (step <= 2 * stable) return step;
+  if (step <= 1.2 * stable) return step;
   throw InputError(
       fmt::format("{}: a time step of {:g} s is {:.3g} times the stable one; write {:.2g} or less, "
                   "or leave it out",

@@ -9,7 +9,6 @@ template <template <class, int> class Derive>
 double rest_step(const Settings<float>& settings, int dimensions) {
   typename Derive<float, 3>::Globals globals{};
   globals.settings = settings;
-  if constexpr (requires { globals.k; }) std::copy_n(tuning(), 12, globals.k);
   (dimensions == 2 ? Derive<float, 2>::update : Derive<float, 3>::update)(globals);
   return 1.0 / globals.clock.rest_pace;
 }
@@ -46,16 +45,6 @@ Solver make_wcsph() {
 }
 
 }  // namespace
-
-const float* tuning() {
-  static const auto k = [] {
-    std::array<float, 12> k{1.4, 0.06, 0.03, 0.35, 0, 0, 0.15, 0, 1, 0, 0.35, 1};
-    for (int i = 0; i < 12; ++i)
-      if (const char* v = getenv(("K" + std::to_string(i)).c_str())) k[i] = atof(v);
-    return k;
-  }();
-  return k.data();
-}
 
 FieldTable Solver::fields() const {
   FieldTable table;

@@ -28,6 +28,5 @@ struct Solver {
 };
 
 Solver make_solver(Method method);
-const float* tuning();
 
 }  // namespace riada

@@ -99,12 +99,10 @@ __device__ __forceinline__ void for_each_neighbor(const PassData& data, const Ba
 }
 
 constexpr unsigned pass_threads = 128;
-#ifndef RIADA_BLOCKS
-#define RIADA_BLOCKS 9
-#endif
+constexpr unsigned resident_blocks = 9;  // Caps the registers, of which only the walls want more.
 
 template <class Pass, int D>
-__global__ void __launch_bounds__(pass_threads, RIADA_BLOCKS)
+__global__ void __launch_bounds__(pass_threads, resident_blocks)
     pass_kernel(const __grid_constant__ PassData data, const BatchLists lists,
                 const typename Pass::Globals* __restrict__ globals) {
   const std::uint32_t serial = blockIdx.x * blockDim.x + threadIdx.x;

@@ -6,13 +6,20 @@
 
 // Weakly compressible SPH with density diffusion (Molteni and Colagrossi 2009). A step is a
 // leapfrog: pressures change the velocities, the particles move, and the new velocities change the
-// densities. Each half sees the other's latest result, which keeps sound waves stable at a step
-// five times the usual one. Below, h is half the radius.
+// densities. Each half sees the other's latest result, which keeps sound waves stable at a long
+// step. Below, h is half the radius.
 namespace riada::wcsph {
+
+constexpr float courant_number = 1.4f;         // dt c / h. Still water turns unstable near 1.6.
+constexpr float diffusion = 0.06f;             // Molteni and Colagrossi's delta.
+constexpr float artificial_viscosity = 0.03f;  // Monaghan's alpha. Real viscosity takes its place.
+constexpr float wall_damping = 0.35f;          // Of rho c v, for motion across a wall.
+constexpr float settling_by_gravity = 3;       // In units of g / c.
+constexpr float settling_by_stirring = 0.03f;  // In units of relative speed / R.
+constexpr float spray_fill = 0.65f;            // A kernel that is less full holds spray.
 
 template <class R>
 struct Globals : Common<R> {
-  R k[12];
   R inverse_radius;
   R sound_speed;
   R viscous_pace;
@@ -22,6 +29,7 @@ struct Globals : Common<R> {
   R damping_gain;
   R drag_gain;
   R crowd_gain;
+  R settling_rate;
   Vec<R, 3> still_slope;  ///< Of the compression in still water.
 };
 
@@ -69,14 +77,15 @@ struct Derive {
                      return Wendland<D>::shape(nearness(r, step));
                    });
 
-    g.diffusion_gain = 2.0f * g.k[1] * h * g.sound_speed * g.gradient_gain;
+    g.diffusion_gain = 2 * diffusion * h * g.sound_speed * g.gradient_gain;
     const R artificial =
-        max(g.k[2] * h * g.sound_speed - 2.0f * (D + 2) * settings.viscosity, 0.0f);
+        max(artificial_viscosity * h * g.sound_speed - 2.0f * (D + 2) * settings.viscosity, 0.0f);
     g.damping_gain = artificial * g.gradient_gain;
     g.drag_gain = 2.0f * settings.viscosity * g.gradient_gain;
+    g.settling_rate = settling_by_gravity * length(settings.gravity) / g.sound_speed;
     g.still_slope = (1.0f / settings.stiffness) * settings.gravity;
     g.viscous_pace = g.drag_gain * lattice_sum<R, D, Weight::one>(shape);
-    g.clock.rest_pace = g.sound_speed / (g.k[0] * h) + g.viscous_pace;
+    g.clock.rest_pace = g.sound_speed / (courant_number * h) + g.viscous_pace;
   }
 };
 
@@ -104,7 +113,7 @@ struct Momentum {
 
     // The wall takes the particle's pressure, continued hydrostatically. It never pulls.
     const Vec<R, D> toward = distance_of(walls.gradient).inverse * walls.gradient;
-    const R wall_load = self.load + g.k[3] * g.sound_speed * dot(self.velocity, toward);
+    const R wall_load = self.load + wall_damping * g.sound_speed * dot(self.velocity, toward);
     Vec<R, D> wall_push = (2.0f * g.wall_gain * wall_load) * walls.gradient + walls.head;
     wall_push = flag<R>(dot(wall_push, toward) > 0.0f) * wall_push;
     const Vec<R, D> pressure = g.gradient_gain * push - wall_push;
@@ -166,25 +175,24 @@ struct Continuity {
         integrate_walls(barriers, self.position, g.settings.radius, Vec<R, D>{});
     const R stir = 4.0f * stirring * g.inverse_radius;  // About the largest relative speed.
 
-    // Integrating the rate alone would let the volume drift, so as fast as the fluid is stirred,
-    // its density is drawn to the one that the crowd around it gives by summation.
+    // A splash would swell the fluid for good if the rate alone were integrated. So the density
+    // also settles, slowly, toward the one that summation gives.
     const R summed = g.crowd_gain * crowd + walls.cover - 1.0f;
+    const R settling = g.settling_rate + settling_by_stirring * stir * g.inverse_radius;
     const R rate = g.gradient_gain * inflow + g.diffusion_gain * unevenness +
                    2.0f * g.wall_gain * dot(self.velocity, walls.gradient) +
-                   g.k[6] * stir * g.inverse_radius * (summed - self.compression) *
-                       select(summed > self.compression, g.k[11], R(1.0f)) +
-                   g.k[7] * 9.81f / g.sound_speed * max(summed - self.compression, 0.0f - g.k[8]);
+                   settling * (summed - self.compression);
 
     // The liquid bears no tension, and spray no pressure.
     const R compression =
-        clamp(R(self.compression + g.clock.dt * rate), 0.0f, max(summed + g.k[10], 0.0f));
+        clamp(R(self.compression + g.clock.dt * rate), 0.0f, max(summed + (1 - spray_fill), 0.0f));
     const R load =
         g.settings.stiffness * tait::pressure(compression) / power<2>(R(1.0f + compression));
     const R signal = g.sound_speed * tait::sound_speed(compression) + stir;
     return {{g.drag_gain * drag + g.damping_gain * damping},
             {compression},
             {load},
-            {signal * g.inverse_radius * (2.0f / g.k[0]) + g.viscous_pace}};
+            {signal * g.inverse_radius * (2 / courant_number) + g.viscous_pace}};
   }
 };
 
