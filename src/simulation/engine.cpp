@@ -43,8 +43,17 @@ Engine::Engine(Setup setup, int threads)
     : setup_(std::move(setup)),
       executor_(make_executor(setup_.survey.device.backend, setup_.layout, threads)) {
   executor_->write_particles(std::exchange(setup_.particles, {}));
-  executor_->write_globals(to_numbers<float>(setup_.settings), RIADA_WORD(settings));
+  change(setup_.settings);
   executor_->run(setup_.solver.start);
+}
+
+void Engine::change(const Settings<float>& settings) {
+  setup_.settings = settings;
+  executor_->write_globals(to_numbers<float>(settings), RIADA_WORD(settings));
+}
+
+void Engine::point(const Pointer<float>& pointer) {
+  executor_->write_globals(to_numbers<float>(pointer), RIADA_WORD(pointer));
 }
 
 void Engine::advance_to(double time, const std::function<bool()>& go_on) {

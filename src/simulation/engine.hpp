@@ -14,6 +14,10 @@ class Engine {
   std::vector<PassTime> profile(int steps);
   std::future<Frame> frame();
 
+  /// From the next step on. The spacing must stay, and the radius must not grow.
+  void change(const Settings<float>& settings);
+  void point(const Pointer<float>& pointer);
+
   /// Takes exactly so many steps. Given `times`, it runs them pass by pass and adds up the seconds.
   void take_steps(int steps, Executor::Times* times = nullptr);
 

@@ -125,6 +125,7 @@ Settings<float> settings_of(const Scene& scene, const Survey& survey) {
           .viscosity = narrow(scene.material.kinematic_viscosity),
           .stiffness = narrow(power<2>(survey.sound_speed)),
           .time_step = narrow(scene.solver.time_step.value_or(0)),
+          .longest_step = 0,
           .gravity = Vec<float, 3>::of([&](int a) { return narrow(scene.gravity[a]); })};
 }
 

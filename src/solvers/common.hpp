@@ -14,9 +14,10 @@ struct Settings {
   R radius;
   R particle_volume;  ///< In units of spacing^D.
   R rest_density;
-  R viscosity;  ///< Kinematic.
-  R stiffness;  ///< dp/drho at rest, the square of the speed of sound.
-  R time_step;  ///< 0 lets it adapt.
+  R viscosity;     ///< Kinematic.
+  R stiffness;     ///< dp/drho at rest, the square of the speed of sound.
+  R time_step;     ///< 0 lets it adapt.
+  R longest_step;  ///< For a step that adapts. 0 sets no limit.
   Vec<R, 3> gravity;
 };
 
@@ -81,8 +82,10 @@ struct PlanStep {
     constexpr float rounding = 1 - 1e-4f;
     Clock<R>& clock = globals.clock;
     const auto fixed = globals.settings.time_step > 0.0f;
-    const R pace = select(fixed, 1.0f / max(globals.settings.time_step, negligible),
-                          max(clock.pace, clock.rest_pace));
+    const auto pace_of = [](const R& step) { return flag<R>(step > 0.0f) / max(step, negligible); };
+    const R pace =
+        select(fixed, pace_of(globals.settings.time_step),
+               max(max(clock.pace, clock.rest_pace), pace_of(globals.settings.longest_step)));
     const R steps = max(0.0f - floor(-rounding * clock.remaining * pace), 1.0f);
     clock.dt = clock.remaining / steps;
     const R limit = select(fixed, 4.0f * pace, 100.0f * clock.rest_pace);

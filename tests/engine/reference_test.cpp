@@ -137,7 +137,7 @@ solid = [{ box = { min = [0, 0, 0], max = [0.2, 0.08, 0.3] }, container = true }
 void follow_a_step(const Scene& scene, std::set<std::string_view>& seen) {
   Engine engine(prepare(scene, Reference::GetParam()), 0);
   const Pointer<float> pointer{{{0.01f, -0.1f, 0.02f}}, {{0, 0, 1}}, 0.5f, 3};
-  engine.executor().write_globals(to_numbers<float>(pointer), RIADA_WORD(pointer));
+  engine.point(pointer);
   engine.executor().write_gauges(engine.executor().read_particles().get());
   engine.take_steps(40);
   follow(engine, engine.setup().solver.advance.steps(), seen);
