@@ -33,6 +33,7 @@ else()
   message(STATUS "Riada: CPU only, because no nvcc 12.4 or later was found")
 endif()
 
+include(cmake/wgpu.cmake)
 find_package(fmt REQUIRED)
 
 # What every target of the project shares: its include paths and warnings.
