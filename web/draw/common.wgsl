@@ -1,0 +1,140 @@
+// The start of every drawing shader. Lengths are in stage units, in which the scene's bounds have
+// their middle at 0 and their corners at distance 1. Colours are linear.
+
+// uniforms.js fills this, row by row.
+struct View {
+  center: vec3f, // In metres from the scene's origin.
+  scale: f32, // Stage units in a metre.
+  eye: vec3f,
+  dimensions: f32,
+  right: vec3f,
+  spacing: f32, // Between the particles that are shown.
+  up: vec3f,
+  dot_radius: f32,
+  forward: vec3f,
+  interaction_radius: f32,
+  lens: vec2f, // Half the picture's width and height, at depth 1.
+  pixels: vec2f,
+  extent: vec3f, // Half the bounds.
+  line_width: f32, // In pixels.
+  count: f32,
+  solid_count: f32,
+  reference_speed: f32,
+  inspecting: f32,
+  quantity: vec4f, // Weights of speed, density, pressure and 1 that give a place on the palette.
+  cell_size: vec4f, // In metres, as are the next two.
+  cell_corner: vec4f,
+  cell_span: vec4f,
+  palette: array<vec4f, 6>,
+}
+
+struct Solid {
+  a: vec3f, // A box's least corner, a sphere's centre, or one end of a cylinder.
+  shape: f32,
+  b: vec3f,
+  radius: f32,
+  container: f32,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(1) var<storage> places: array<vec4f>;
+@group(0) @binding(2) var<storage> readings: array<vec4f>;
+@group(0) @binding(3) var<storage> solids: array<Solid>;
+@group(0) @binding(4) var smoothly: sampler;
+
+@group(1) @binding(0) var depths: texture_2d<f32>; // Of the liquid's surface; 0 where there is none.
+@group(1) @binding(1) var picture: texture_2d<f32>; // Alpha is the depth of the scenery.
+@group(1) @binding(2) var field: texture_2d<f32>; // The amount of fluid, and that times its speed.
+@group(1) @binding(3) var shade: texture_2d<f32>; // The fluid as the light sees it.
+
+const PI = 3.14159265;
+const FAR = 64.0;
+const SUN = vec3f(-0.40, 0.34, 0.851);
+const SUN_RIGHT = vec3f(0.648, 0.762, 0.0);
+const SUN_UP = vec3f(-0.648, 0.551, -0.525);
+const SUN_REACH = 1.15;
+const ABSORPTION = vec3f(7.5, 1.9, 0.75); // Per stage unit.
+
+struct Screen {
+  @builtin(position) pixel: vec4f,
+  @location(0) uv: vec2f,
+}
+
+@vertex
+fn cover_screen(@builtin(vertex_index) index: u32) -> Screen {
+  let uv = vec2f(vec2u(index & 1, index >> 1)) * 2;
+  return Screen(vec4f(2 * uv.x - 1, 1 - 2 * uv.y, 0, 1), uv);
+}
+
+fn is_flat() -> bool {
+  return view.dimensions == 2;
+}
+
+fn look_up(image: texture_2d<f32>, uv: vec2f) -> vec4f {
+  return textureSampleLevel(image, smoothly, uv, 0);
+}
+
+// The way from the eye through a point of the picture, as long as takes it to depth 1.
+fn ray_through(uv: vec2f) -> vec3f {
+  let across = (2 * uv - 1) * view.lens;
+  return view.forward + across.x * view.right - across.y * view.up;
+}
+
+// Right, up and depth, from the eye.
+fn seen(point: vec3f) -> vec3f {
+  return (point - view.eye) * mat3x3f(view.right, view.up, view.forward);
+}
+
+fn uv_of(point: vec3f) -> vec2f {
+  let at = seen(point);
+  return 0.5 + vec2f(0.5, -0.5) * at.xy / (at.z * view.lens);
+}
+
+fn pixel_size(depth: f32) -> f32 {
+  return 2 * depth * view.lens.y / view.pixels.y;
+}
+
+// Where a point of the picture lies in a 2D scene.
+fn on_plane(uv: vec2f) -> vec3f {
+  return view.eye + view.eye.z * ray_through(uv);
+}
+
+// How much of a pixel a thin line covers that is some pixels away.
+fn stroke(pixels: f32) -> f32 {
+  return saturate(0.5 * view.line_width + 0.5 - abs(pixels));
+}
+
+// The same for lines at whole coordinates. They fade where they crowd.
+fn ruling(at: vec2f, per_pixel: vec2f) -> f32 {
+  let away = abs(at - round(at)) / per_pixel;
+  let clear = 1 - smoothstep(vec2f(0.08), vec2f(0.4), per_pixel * view.line_width);
+  return max(stroke(away.x) * clear.x, stroke(away.y) * clear.y);
+}
+
+// Across the light, from -1 to 1, and the height towards it, which is positive.
+fn lit(point: vec3f) -> vec3f {
+  return point * mat3x3f(SUN_RIGHT, SUN_UP, SUN) / vec3f(SUN_REACH, SUN_REACH, 1) + vec3f(0, 0, 2);
+}
+
+// The length of fluid between a point and the light.
+fn fluid_above(point: vec3f) -> f32 {
+  let at = lit(point);
+  let found = look_up(shade, 0.5 + vec2f(0.5, -0.5) * at.xy);
+  let inside = 1 - smoothstep(0.9, 1.0, max(abs(at.x), abs(at.y)));
+  // The fluid is taken as one layer around its mean height.
+  let top = found.g / max(found.r, 1e-4) + 0.5 * found.r;
+  return inside * clamp(top - at.z, 0, found.r);
+}
+
+// A studio: a dark horizon, a pale dome and two soft lamps.
+fn surroundings(direction: vec3f) -> vec3f {
+  let dome = mix(vec3f(0.10, 0.17, 0.28), vec3f(0.75, 0.95, 1.25), smoothstep(-0.1, 0.7, direction.z));
+  let key = smoothstep(0.955, 0.992, dot(direction, SUN));
+  let rim = smoothstep(0.90, 0.98, dot(direction, vec3f(0.75, -0.45, 0.485)));
+  return dome + key * vec3f(16, 15, 13) + rim * vec3f(3, 4, 5);
+}
+
+// Schlick 1994.
+fn reflectance(cosine: f32) -> f32 {
+  return 0.03 + 0.97 * pow(1 - saturate(cosine), 5);
+}

@@ -1,0 +1,149 @@
+// Compiles the drawing shaders.
+
+import { fetchOk } from "../problems.js";
+
+/** Quads in one instance. */
+export const QUADS = 256;
+export const COLOR_FORMAT = "rgba16float";
+export const DEPTH_FORMAT = "r32float";
+export const ORDER_FORMAT = "depth32float";
+
+/** @typedef {Awaited<ReturnType<typeof compilePipelines>>} Pipelines */
+
+/** @param {GPUDevice} device */
+function makeLayouts(device) {
+  const visibility = GPUShaderStage.VERTEX | GPUShaderStage.FRAGMENT;
+  /** @param {Partial<GPUBindGroupLayoutEntry>[]} entries */
+  const layout = (entries) =>
+    device.createBindGroupLayout({
+      entries: entries.map((entry, binding) => ({ binding, visibility, ...entry })),
+    });
+  const stored = { buffer: { type: /** @type {const} */ ("read-only-storage") } };
+  const filtered = { texture: {} };
+  return {
+    buffers: layout([{ buffer: {} }, stored, stored, stored, { sampler: {} }]),
+    textures: layout([
+      { texture: { sampleType: "unfilterable-float" } },
+      filtered,
+      filtered,
+      filtered,
+    ]),
+  };
+}
+
+/** @param {string} name */
+async function readShader(name) {
+  return (await fetchOk(new URL(`${name}.wgsl`, import.meta.url))).text();
+}
+
+/**
+ * Like `Promise.all`, for an object.
+ * @template {Record<string, unknown>} T
+ * @param {T} promises
+ * @returns {Promise<{[K in keyof T]: Awaited<T[K]>}>}
+ */
+async function allOf(promises) {
+  const pairs = Object.entries(promises).map(async ([key, value]) => [key, await value]);
+  return Object.fromEntries(await Promise.all(pairs));
+}
+
+/**
+ * @param {GPUDevice} device
+ * @param {GPUTextureFormat} canvasFormat
+ */
+export async function compilePipelines(device, canvasFormat) {
+  const layouts = makeLayouts(device);
+  const layout = device.createPipelineLayout({
+    bindGroupLayouts: [layouts.buffers, layouts.textures],
+  });
+  const prelude = [readShader("common"), readShader("solids")];
+  const compile = async (/** @type {string} */ name, before = prelude) => {
+    const parts = await Promise.all([...before, readShader(name)]);
+    return device.createShaderModule({ label: name, code: parts.join("\n") });
+  };
+  const modules = await allOf({
+    scenery: compile("scenery"),
+    particles: compile("particles"),
+    smoothing: compile("smoothing"),
+    liquid2d: compile("liquid_2d"),
+    liquid3d: compile("liquid_3d"),
+    finish: compile("finish"),
+    chosen: compile("chosen", []),
+  });
+
+  /** @param {GPUCompareFunction} depthCompare @returns {GPUDepthStencilState} */
+  const ordered = (depthCompare) => ({
+    format: ORDER_FORMAT,
+    depthWriteEnabled: true,
+    depthCompare,
+  });
+  /**
+   * @param {GPUShaderModule} module
+   * @param {string} entryPoint
+   * @param {{format?: GPUTextureFormat, constants?: Record<string, number>,
+   *   depthStencil?: GPUDepthStencilState}} options
+   */
+  const screen = (module, entryPoint, { format = COLOR_FORMAT, constants, depthStencil } = {}) =>
+    device.createRenderPipelineAsync({
+      label: entryPoint,
+      layout,
+      vertex: { module, entryPoint: "cover_screen" },
+      fragment: { module, entryPoint, constants, targets: [{ format }] },
+      depthStencil,
+    });
+  /** @param {string} entryPoint @param {GPUTextureFormat} [format] */
+  const bothAxes = (entryPoint, format) =>
+    Promise.all(
+      [0, 1].map((VERTICAL) =>
+        screen(modules.smoothing, entryPoint, { format, constants: { VERTICAL } })
+      ),
+    );
+  /**
+   * @param {string} vertex
+   * @param {string} fragment
+   * @param {GPUColorTargetState} target
+   * @param {GPUDepthStencilState} [depthStencil]
+   */
+  const quads = (vertex, fragment, target, depthStencil) =>
+    device.createRenderPipelineAsync({
+      label: vertex,
+      layout,
+      vertex: { module: modules.particles, entryPoint: vertex, constants: { QUADS } },
+      fragment: { module: modules.particles, entryPoint: fragment, targets: [target] },
+      depthStencil,
+    });
+
+  /** @type {GPUBlendComponent} */
+  const sum = { operation: "add", srcFactor: "one", dstFactor: "one" };
+  /** @type {GPUColorTargetState} */
+  const summed = { format: COLOR_FORMAT, blend: { color: sum, alpha: sum } };
+  /** @type {GPUColorTargetState} */
+  const laidOver = {
+    format: COLOR_FORMAT,
+    blend: {
+      color: { operation: "add", srcFactor: "src-alpha", dstFactor: "one-minus-src-alpha" },
+      alpha: { operation: "add", srcFactor: "zero", dstFactor: "one" },
+    },
+  };
+  return allOf({
+    layouts,
+    scenery: screen(modules.scenery, "scenery", { depthStencil: ordered("always") }),
+    dots: quads("place_dot", "paint_dot", laidOver, ordered("less-equal")),
+    magnifiedDots: quads("place_magnified_dot", "paint_dot", laidOver, ordered("less-equal")),
+    blots: quads("place_blot", "add_blot", summed),
+    shadows: quads("place_shadow", "add_blot", summed),
+    balls: quads("place_ball", "measure_ball", { format: DEPTH_FORMAT }, ordered("less")),
+    blurField: bothAxes("blur_field"),
+    blurShade: bothAxes("blur_shade"),
+    smoothDepth: bothAxes("smooth_depth", DEPTH_FORMAT),
+    soak: screen(modules.liquid2d, "soak"),
+    liquid2d: screen(modules.liquid2d, "liquid_2d"),
+    liquid3d: screen(modules.liquid3d, "liquid_3d"),
+    finish: screen(modules.finish, "finish", { format: canvasFormat }),
+    finishLoupe: screen(modules.finish, "finish_loupe", { format: canvasFormat }),
+    findChosen: device.createComputePipelineAsync({
+      layout: "auto",
+      compute: { module: modules.chosen },
+    }),
+  });
+}

@@ -1,0 +1,82 @@
+// What can go wrong, in plain words and with the remedy.
+
+export class Problem extends Error {
+  /**
+   * @param {string} title
+   * @param {string} remedy
+   * @param {"reload" | "restore" | null} action What the message's button does.
+   */
+  constructor(title, remedy, action) {
+    super(title);
+    this.remedy = remedy;
+    this.action = action;
+  }
+}
+
+export const noWebGpu = () =>
+  new Problem(
+    "This browser has no WebGPU",
+    isSecureContext
+      ? "Open the lab in a current Chrome, Edge, Firefox or Safari. On Linux, Chrome needs " +
+        "chrome://flags/#enable-unsafe-webgpu and chrome://flags/#enable-vulkan."
+      : "Browsers offer it only to secure pages. Open the lab over https, or as localhost.",
+    null,
+  );
+
+export const noAdapter = () =>
+  new Problem(
+    "WebGPU found no GPU",
+    "Turn on graphics acceleration in the browser's settings, update the graphics driver, and " +
+      "reload. On Linux, Chrome also needs chrome://flags/#enable-vulkan.",
+    "reload",
+  );
+
+/** @param {string} reason */
+export const lostDevice = (reason) =>
+  new Problem(
+    "The browser lost the GPU",
+    `Reload the page. If it happens again, choose fewer particles. ${reason}`,
+    "reload",
+  );
+
+/** @param {string} reason */
+export const overLimit = (reason) =>
+  new Problem(
+    "This is too much for this GPU",
+    `${sentence(reason)} Choose fewer particles, or start again and let the lab choose.`,
+    "restore",
+  );
+
+/** @param {string} reason */
+export const stopped = (reason = "the fluid moved faster than any time step can follow") =>
+  new Problem(
+    "The simulation stopped",
+    `${sentence(reason)} Start again with the scene's own settings.`,
+    "restore",
+  );
+
+/** @param {unknown} error */
+export const reasonOf = (error) => error instanceof Error ? error.message : String(error);
+
+/** @param {unknown} error */
+export function asProblem(error) {
+  if (error instanceof Problem) return error;
+  return new Problem("The lab failed", `${sentence(reasonOf(error))} Reload the page.`, "reload");
+}
+
+/** @param {string} text */
+function sentence(text) {
+  return text.trim().replace(/^./, (first) => first.toUpperCase()).replace(/\.?$/, ".");
+}
+
+/** A `fetch` that fails with a Problem. @param {string | URL} url @param {RequestInit} [init] */
+export async function fetchOk(url, init) {
+  const response = await fetch(url, init).catch(() => {
+    const remedy = "Check that `riada lab` or the web host is still running, and reload the page.";
+    throw new Problem("The server does not answer", remedy, "reload");
+  });
+  if (response.ok) return response;
+  const isPlain = response.headers.get("Content-Type")?.startsWith("text/plain");
+  const reason = isPlain ? await response.text() : `the server answered ${response.status}`;
+  throw new Problem(`Could not load ${url}`, sentence(reason), "restore");
+}

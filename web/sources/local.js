@@ -1,0 +1,110 @@
+// A simulation that runs in this page, on the visitor's GPU.
+
+import { Fluid } from "../player.js";
+import { fetchOk, overLimit, reasonOf, stopped } from "../problems.js";
+
+/** @import { About, Pointer, Settings, Source } from "../types.js" */
+
+/** @implements {Source} */
+export class LocalSource {
+  time = 0;
+  dt = 0;
+  #stepsPerSecond = 100; // Of real time.
+
+  /** @param {GPUDevice} device @param {string} preset @param {number} count */
+  static async load(device, preset, count) {
+    const path = `states/${encodeURIComponent(preset)}/${count}`;
+    const { about, plan } = await (await fetchOk(`${path}.json`)).json();
+    const packed = (await fetchOk(`${path}.bin`)).body;
+    const bytes = await new Response(packed?.pipeThrough(new DecompressionStream("gzip")))
+      .arrayBuffer();
+    try {
+      return new LocalSource(about, await Fluid.create(device, plan, bytes), count);
+    } catch (error) {
+      throw overLimit(reasonOf(error));
+    }
+  }
+
+  /** @param {About} about @param {Fluid} fluid @param {number} nominalCount As in lab.json. */
+  constructor(about, fluid, nominalCount) {
+    this.about = about;
+    this.fluid = fluid;
+    this.nominalCount = nominalCount;
+    this.supports = fluid.supports;
+  }
+
+  get particles() {
+    const { places, readings, count } = this.fluid;
+    return { places, readings, count, total: count };
+  }
+
+  get cells() {
+    return this.fluid.cells;
+  }
+
+  /** @param {number} seconds @param {number} patience */
+  async advance(seconds, patience) {
+    const start = performance.now();
+    const steps = await this.run(seconds, Math.ceil(patience * this.#stepsPerSecond));
+    const rate = 1000 * Math.max(steps, 1) / Math.max(performance.now() - start, 1);
+    this.#stepsPerSecond += 0.5 * (rate - this.#stepsPerSecond);
+  }
+
+  /** Returns the number of steps taken. @param {number} seconds @param {number} mostSteps */
+  async run(seconds, mostSteps) {
+    const leg = await this.fluid.advance(seconds, mostSteps);
+    if (leg.diverged) throw stopped();
+    this.time += leg.seconds;
+    this.dt = leg.dt;
+    return leg.steps;
+  }
+
+  async step() {
+    await this.run(Math.max(1, 100 * this.dt), 1);
+  }
+
+  async reset() {
+    await this.fluid.reset();
+    this.time = 0;
+  }
+
+  /** @param {number} support @param {"grid" | "hash"} index */
+  async relayout(support, index) {
+    try {
+      await this.fluid.relayout(support, index);
+    } catch (error) {
+      throw overLimit(reasonOf(error));
+    }
+  }
+
+  /** Timing the passes takes a step. @param {boolean} mayStep */
+  async measure(mayStep) {
+    const statistics = await this.fluid.statistics();
+    if (!mayStep) return statistics;
+    this.time += this.dt;
+    return { ...statistics, passes: await this.fluid.profile() };
+  }
+
+  /** @param {Settings} settings */
+  set(settings) {
+    this.fluid.set(settings);
+  }
+
+  /** @param {Pointer | null} pointer */
+  point(pointer) {
+    this.fluid.point(pointer);
+  }
+
+  /** @param {number | null} id */
+  inspect(id) {
+    return this.fluid.inspect(id);
+  }
+
+  read() {
+    return this.fluid.read();
+  }
+
+  destroy() {
+    this.fluid.destroy();
+  }
+}

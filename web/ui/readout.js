@@ -1,0 +1,60 @@
+// The figures, the legend and the loupe's caption.
+
+import { duration, figure, find, make, write } from "./elements.js";
+
+/** @import { Lab } from "../lab.js" */
+/** @import { Coloring, Measures } from "../types.js" */
+
+/** @param {Coloring} coloring */
+function showLegend({ name, unit, low, high, palette }) {
+  write(find("legend-name"), `${name}, ${unit}`);
+  write(find("legend-low"), figure(low));
+  write(find("legend-high"), figure(high));
+  const stops = palette.map((color) => `rgb(${color.join(" ")})`);
+  find("legend-bar").style.background = `linear-gradient(90deg, ${stops.join(", ")})`;
+}
+
+/** @param {string} name @param {string} value */
+const row = (name, value) => make("div", {}, make("dt", {}, name), make("dd", {}, value));
+
+/** @param {Measures} measures @param {number} dt */
+function showMeasures({ passes = [], neighbors, candidates, load, collisions }, dt) {
+  const percent = (/** @type {number} */ share) => `${(100 * share).toFixed(1)}%`;
+  const rows = dt > 0 ? [row("Time step", duration(dt))] : [];
+  if (neighbors !== undefined && candidates !== undefined) {
+    rows.push(row("Neighbours", `${figure(neighbors)} of ${figure(candidates)} candidates`));
+  }
+  if (typeof load === "number" && typeof collisions === "number") {
+    rows.push(row("Hash load", percent(load)), row("Collisions", percent(collisions)));
+  }
+  find("search").replaceChildren(...rows);
+
+  const longest = Math.max(...passes.map(({ seconds }) => seconds));
+  find("passes").replaceChildren(...passes.map(({ name, seconds }) => {
+    const line = row(name.replaceAll("_", " "), duration(seconds));
+    line.style.setProperty("--filled", percent(seconds / longest));
+    return line;
+  }));
+}
+
+/** @param {Lab} lab */
+export function connectReadout(lab) {
+  const details = find("measures", HTMLDetailsElement);
+  details.addEventListener("toggle", () => {
+    lab.measuring = details.open;
+    lab.later(() => lab.measure());
+  });
+
+  let shown = lab.measures;
+  lab.addEventListener("change", () => {
+    if (!lab.experiment) return;
+    const { source, view, coloring, showsCells } = lab.experiment;
+    write(find("particles"), figure(source.particles.total));
+    write(find("frame-rate"), lab.paused ? "–" : figure(Math.round(lab.pace.framesPerSecond)));
+    write(find("speed"), lab.paused ? "–" : figure(Number(lab.pace.speed.toPrecision(2))));
+    find("inspector").hidden = !showsCells;
+    find("legend").hidden = view === "liquid";
+    if (view !== "liquid") showLegend(coloring);
+    if (shown !== lab.measures) showMeasures(shown = lab.measures, source.dt);
+  });
+}
