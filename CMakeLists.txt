@@ -48,7 +48,7 @@ if(RIADA_TESTS)
   include(GoogleTest)
 endif()
 
-foreach(folder scene io neighbors backends simulation bench cli)
+foreach(folder scene io neighbors backends simulation bench lab cli)
   add_subdirectory(src/${folder})
 endforeach()
 if(RIADA_TESTS)

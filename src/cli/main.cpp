@@ -5,16 +5,24 @@
 #include <memory>
 
 #include "bench/command.hpp"
+#include "cli/lab.hpp"
 #include "cli/messages.hpp"
 #include "cli/reports.hpp"
 #include "cli/run.hpp"
 #include "cli/run_options.hpp"
+#include "lab/presets.hpp"
 #include "riada/error.hpp"
 
 namespace riada {
 namespace {
 
 enum ExitStatus { done = 0, failed = 1, bad_input = 2 };
+
+void add_settings_option(CLI::App& command, std::vector<std::string>& settings) {
+  command.add_option("--set", settings, "Change a key of the scene, as in solver.method=classic")
+      ->allow_extra_args(false)
+      ->option_text("KEY=VALUE");
+}
 
 struct SceneArguments {
   std::string scene;
@@ -27,9 +35,7 @@ struct SceneArguments {
                     fmt::format("A TOML file, or an example: {}", fmt::join(example_names(), ", ")))
         ->required()
         ->option_text(" ");
-    command.add_option("--set", settings, "Change a key of the scene, as in solver.method=classic")
-        ->allow_extra_args(false)
-        ->option_text("KEY=VALUE");
+    add_settings_option(command, settings);
     add_run_options(command, options);
   }
 
@@ -63,6 +69,34 @@ void add_check_command(CLI::App& app) {
   command.callback([given] { check_scene(given->load(), given->options); });
 }
 
+void add_lab_command(CLI::App& app) {
+  const auto given = std::make_shared<LabRequest>();
+  CLI::App& command = *app.add_subcommand(
+      "lab", "Stir a fluid in the browser, watch a run live, or replay an output folder");
+  command
+      .add_option("SCENE", given->source, "A TOML file, an example, a preset, or a run's folder")
+      ->option_text(" ");
+  CLI::Option* port =
+      command.add_option("--port", given->port, "On 127.0.0.1. The default, 0, takes a free one")
+          ->check(CLI::Range(0, 65535))
+          ->option_text("N");
+  command.add_flag("--no-open", given->no_open, "Print the address, and open no browser");
+  CLI::Option* site =
+      command.add_option("--export", given->site_folder, "Write a static site, and serve nothing")
+          ->option_text("DIR");
+  add_settings_option(command, given->settings);
+  add_run_options(command, given->options);
+  CLI::Option* backend = command.get_option("--backend");
+  backend->description("Simulate here, and show it live. Without it, the browser simulates");
+  command.get_option("--threads")->needs(backend);
+  site->excludes(port, backend);
+  command.footer(fmt::format("Presets: {}", fmt::join(lab::preset_names(), ", ")));
+  command.callback([given, backend] {
+    given->live = backend->count() > 0;
+    run_lab(*given);
+  });
+}
+
 void add_devices_command(CLI::App& app) {
   app.add_subcommand("devices", "List the back ends that this machine can run")
       ->callback(list_devices);
@@ -79,6 +113,7 @@ ExitStatus execute(int count, char** arguments) {
   app.require_subcommand(0, 1);
   add_run_command(app);
   add_check_command(app);
+  add_lab_command(app);
   add_devices_command(app);
   add_bench_command(app);
   app.footer(

@@ -53,14 +53,14 @@ void check_scene(const Scene& scene, const RunOptions& options) {
 }
 
 void list_devices() {
-  for (const Backend backend : {Backend::cuda, Backend::cpu}) {
+  for (const Backend backend : {Backend::cuda, Backend::webgpu, Backend::cpu}) {
     const Device device = find_device(backend);
     const std::string state = device.usable ? fmt::format("{}, {} free", device.description,
                                                           bytes_text(device.free_bytes))
                                             : fmt::format("not available: {}", device.description);
-    fmt::print("{:<6}{}\n", name_of(backend), state);
+    fmt::print("{:<8}{}\n", name_of(backend), state);
   }
-  fmt::print("{:<6}takes {}\n", name_of(Backend::automatic),
+  fmt::print("{:<8}takes {}\n", name_of(Backend::automatic),
              name_of(find_device(Backend::automatic).backend));
 }
 

@@ -2,26 +2,17 @@
 
 #include <fmt/format.h>
 
-#include <atomic>
-#include <csignal>
-
 #include "cli/messages.hpp"
 #include "cli/progress.hpp"
 #include "cli/recorder.hpp"
 #include "cli/schedule.hpp"
+#include "cli/signals.hpp"
+#include "io/scene_file.hpp"
 #include "io/summary.hpp"
 #include "riada/error.hpp"
 
 namespace riada {
 namespace {
-
-std::atomic<bool> interrupted = false;
-
-void catch_signals() {
-  for (const int number : {SIGINT, SIGTERM}) std::signal(number, [](int) { interrupted = true; });
-  // Ctrl-C also ends the `tee` that reads our messages, and a file size limit is a failed write.
-  for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
-}
 
 /// Goes from stop to stop, until the end or a signal.
 Status play(Simulation& simulation, const Scene& scene, Recorder& recorder) {
@@ -101,6 +92,7 @@ void run_scene(const Scene& scene, const RunOptions& options, const OutputFolder
   Recorder recorder(simulation, scene, folder);
   Summary summary;
   attempt(summary, [&] {
+    write_scene(folder.scene(), scene);
     summary.status = play(simulation, scene, recorder);
     summary.census = simulation.census();
   });

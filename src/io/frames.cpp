@@ -26,8 +26,6 @@ constexpr std::string_view frame_header = R"(<?xml version="1.0"?>
 )";
 
 void write_base64(std::ostream& file, std::string_view bytes) {
-  constexpr std::string_view digits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   std::array<char, 1 << 16> text;
   while (!bytes.empty()) {
     const std::string_view batch = bytes.substr(0, text.size() / 4 * 3);
@@ -35,7 +33,7 @@ void write_base64(std::ostream& file, std::string_view bytes) {
     char* end = text.data();
     for (std::size_t i = 0; i < batch.size(); i += 3) {
       const int bits = byte(i) << 16 | byte(i + 1) << 8 | byte(i + 2);
-      for (const int shift : {18, 12, 6, 0}) *end++ = digits[bits >> shift & 63];
+      for (const int shift : {18, 12, 6, 0}) *end++ = base64_digits[bits >> shift & 63];
     }
     std::fill(end - (3 - batch.size() % 3) % 3, end, '=');
     file.write(text.data(), end - text.data());

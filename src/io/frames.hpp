@@ -7,6 +7,9 @@
 
 namespace riada {
 
+inline constexpr std::string_view base64_digits =
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
 /// Writes a VTK unstructured grid with a vertex cell for each particle. Positions are 32-bit when
 /// that resolves a thousandth of `spacing`, else 64-bit. Throws RunError.
 void write_frame(const std::filesystem::path& path, const Frame& frame, double spacing);

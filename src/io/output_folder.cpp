@@ -37,7 +37,7 @@ fs::path OutputFolder::frame(std::size_t number) const {
 
 std::vector<fs::path> OutputFolder::run_files() const try {
   std::vector<fs::path> files;
-  for (fs::path file : {frame_list(), probes(), summary(), preview()}) {
+  for (fs::path file : {frame_list(), probes(), summary(), preview(), scene()}) {
     if (fs::exists(file)) files.push_back(file);
     if (fs::exists(file += unfinished_extension)) files.push_back(file);
   }

@@ -20,6 +20,7 @@ class OutputFolder {
   [[nodiscard]] Path probes() const { return root_ / "probes.csv"; }
   [[nodiscard]] Path summary() const { return root_ / "summary.json"; }
   [[nodiscard]] Path preview() const { return root_ / "preview.png"; }
+  [[nodiscard]] Path scene() const { return root_ / "resolved_scene.toml"; }
 
   /// Throws InputError if the folder cannot be read.
   [[nodiscard]] bool holds_run() const { return !run_files().empty(); }

@@ -45,7 +45,7 @@ def test_warnings_reach_the_terminal_and_the_summary():
 
 def test_devices_names_the_back_end_that_a_run_takes(tank_run):
     rows = dict(line.split(maxsplit=1) for line in riada("devices").stdout.splitlines())
-    assert rows.keys() == {"cuda", "cpu", "auto"}
+    assert rows.keys() == {"cuda", "webgpu", "cpu", "auto"}
     assert rows["auto"] == f"takes {summary(tank_run)['backend']}"
 
 

@@ -12,7 +12,7 @@ from program import TANK, frames, probes, riada, settings, summary
 def test_the_folder_holds_the_documented_files(tank_run):
     assert {str(path.relative_to(tank_run)) for path in tank_run.rglob("*.*")} == {
         *(f"frames/00000{number}.vtu" for number in range(4)),
-        *("frames.pvd", "probes.csv", "summary.json", "preview.png"),
+        *("frames.pvd", "probes.csv", "summary.json", "preview.png", "resolved_scene.toml"),
     }
 
 
@@ -81,6 +81,7 @@ def test_a_frame_interval_of_zero_writes_no_frames():
         "probes.csv",
         "summary.json",
         "preview.png",
+        "resolved_scene.toml",
     }
 
 

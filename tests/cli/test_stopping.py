@@ -56,7 +56,8 @@ def test_a_failed_write_stops_the_run_and_leaves_no_half_file():
     result = riada("run", TANK, "-o", "out", status=1, preexec_fn=limit_file_size)
     assert "error: cannot write out/frames/000000.vtu" in result.stderr
     assert summary("out")["status"] == "failed"
-    assert {path.name for path in Path("out").rglob("*.*")} == {"probes.csv", "summary.json"}
+    written = {path.name for path in Path("out").rglob("*.*")}
+    assert written == {"probes.csv", "summary.json", "resolved_scene.toml"}
 
 
 def test_a_step_far_beyond_the_stable_one_is_refused():

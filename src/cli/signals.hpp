@@ -1,0 +1,17 @@
+#pragma once
+
+#include <atomic>
+#include <csignal>
+
+namespace riada {
+
+/// Set by Ctrl-C or SIGTERM, once `catch_signals` has been called.
+inline std::atomic<bool> interrupted = false;
+
+inline void catch_signals() {
+  for (const int number : {SIGINT, SIGTERM}) std::signal(number, [](int) { interrupted = true; });
+  // Ctrl-C also ends the `tee` that reads our messages, and a file size limit is a failed write.
+  for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
+}
+
+}  // namespace riada

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <nlohmann/json_fwd.hpp>
+
+#include "riada/scene.hpp"
+
+namespace riada {
+
+/// A scene under the keys of its file. Its material is always `materials.water`.
+nlohmann::ordered_json scene_json(const Scene& scene);
+
+/// A shape under its key, such as {"box": {"min": ..., "max": ...}}, measured from `origin`.
+nlohmann::ordered_json shape_json(const Shape& shape, int dimensions, const Vector& origin = {});
+
+/// Writes TOML that `load_scene` reads as the same scene. Throws RunError.
+void write_scene(const std::filesystem::path& path, const Scene& scene);
+
+}  // namespace riada

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "lab/site.hpp"
+#include "riada/simulation.hpp"
+
+namespace riada::lab {
+
+/// How a live run is getting on.
+struct Tempo {
+  std::uint64_t steps = 0;
+  double time_step = 0;     ///< Simulated seconds.
+  double step_seconds = 0;  ///< Wall seconds.
+};
+
+/// The most particles that a request for a frame asks for. Throws InputError.
+std::size_t most_shown(const Request& request);
+
+/// A frame as the page takes it, in 32-bit floats: a header of 8, then position and speed for each
+/// particle shown, then density, pressure, 0 and id for each. Of a frame with more than `most`
+/// particles it shows that many, and always the same ones.
+std::string frame_packet(const Frame& frame, const Vector& origin, std::size_t most,
+                         const Tempo& tempo = {});
+
+}  // namespace riada::lab

@@ -1,0 +1,74 @@
+"""Asks a lab as its page does."""
+
+import http.client
+import json
+from dataclasses import dataclass
+
+import numpy as np
+
+
+def ask(lab, path, method="GET", body=None, headers=None):
+    """The response, with its bytes in `body`. The path is sent as it is written."""
+    connection = http.client.HTTPConnection("127.0.0.1", lab.port, timeout=60)
+    connection.request(method, f"/{path}", body, headers or {})
+    response = connection.getresponse()
+    response.body = response.read()
+    connection.close()
+    return response
+
+
+def fetch(lab, path):
+    response = ask(lab, path)
+    assert response.status == 200, response.body
+    return response.body
+
+
+def fetch_json(lab, path):
+    return json.loads(fetch(lab, path))
+
+
+def error_of(response, status):
+    assert response.status == status
+    return json.loads(response.body)["error"]
+
+
+def post(lab, request):
+    return ask(lab, "api/control", "POST", json.dumps(request))
+
+
+def control(lab, **request):
+    assert error_of(post(lab, request), 200) is None
+
+
+@dataclass
+class Frame:
+    """The particles are in the order of their ids."""
+
+    time: float
+    total: int
+    steps: int
+    dt: float
+    step_seconds: float
+    positions: np.ndarray
+    speeds: np.ndarray
+    densities: np.ndarray
+    pressures: np.ndarray
+    ids: np.ndarray
+
+
+def fetch_frame(lab, query=""):
+    numbers = np.frombuffer(fetch(lab, f"api/frame{query}"), "<f4")
+    time, shown, total, steps, dt, step_seconds, _, _ = numbers[:8]
+    both = numbers[8:].reshape(2, int(shown), 4)
+    places, readings = both[:, both[1, :, 3].argsort()]
+    densities, pressures, _, ids = readings.T
+    header = (time, int(total), int(steps), dt, step_seconds)
+    return Frame(*header, places[:, :3], places[:, 3], densities, pressures, ids.astype(int))
+
+
+def refusal(riada, *arguments, **options):
+    """The one error of `riada lab` at bad input."""
+    result = riada("lab", "--no-open", *arguments, status=2, **options)
+    [line] = result.stderr.splitlines()
+    assert line.startswith("error: ")
+    return line
