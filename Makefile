@@ -4,6 +4,7 @@ CMAKE_FLAGS ?=
 
 VENV := build/venv
 CPP_FILES = $(shell git ls-files '*.cpp' '*.hpp' '*.cu' '*.cuh')
+SCRIPT_FILES = $(shell git ls-files '*.js')
 TYPED_PYTHON_FILES = $(shell git ls-files '*.py' ':!tests')
 
 .PHONY: build demo test lint sanitize configure everything packages
@@ -16,6 +17,7 @@ demo: build
 	@echo "The picture is $(CURDIR)/out/demo/preview.png"
 
 test: everything $(VENV)/ready
+	@scripts/install-packages test
 	ctest --preset release
 	$(VENV)/bin/pytest tests
 
@@ -25,6 +27,9 @@ lint: everything $(VENV)/ready
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/ruff check
 	$(if $(TYPED_PYTHON_FILES),$(VENV)/bin/mypy --strict $(TYPED_PYTHON_FILES))
+	$(VENV)/bin/deno fmt --check $(SCRIPT_FILES)
+	$(VENV)/bin/deno lint $(SCRIPT_FILES)
+	$(VENV)/bin/deno check $(filter web/%,$(SCRIPT_FILES))
 	git ls-files '*.cpp' | xargs -n 1 -P $(JOBS) clang-tidy -p build --quiet
 
 sanitize: packages
@@ -36,6 +41,7 @@ everything: configure
 	cmake --build --preset release --parallel $(JOBS)
 
 configure: packages
+	@scripts/install-packages webgpu
 	cmake --preset release $(CMAKE_FLAGS)
 
 packages:
