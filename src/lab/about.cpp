@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 
 #include "io/scene_file.hpp"
-#include "simulation/setup.hpp"
 
 namespace riada::lab {
 namespace {
 
 /// 9.81 for 9.81f, where a cast gives 9.8100004196167.
 double decimal(float value) { return std::stod(fmt::format("{}", value)); }
+
+}  // namespace
 
 Json settings_json(const Settings<float>& settings) {
   const auto& gravity = settings.gravity;
@@ -21,8 +22,6 @@ Json settings_json(const Settings<float>& settings) {
           {"time_step", decimal(settings.time_step)},
           {"longest_step", decimal(settings.longest_step)}};
 }
-
-}  // namespace
 
 Json about(const std::string& title, const Scene& scene, const Setup& setup) {
   const Survey& survey = setup.survey;

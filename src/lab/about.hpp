@@ -2,11 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "riada/scene.hpp"
-
-namespace riada {
-struct Setup;
-}
+#include "simulation/setup.hpp"
 
 namespace riada::lab {
 
@@ -15,6 +11,9 @@ using Json = nlohmann::ordered_json;
 /// All that the page must know to draw a scene and to set its controls. What is drawn is measured
 /// from `origin`, so that 32-bit floats resolve it.
 Json about(const std::string& title, const Scene& scene, const Setup& setup);
+
+/// Those that the page can change.
+Json settings_json(const Settings<float>& settings);
 
 /// Titles and messages quote file names, which need not be UTF-8.
 inline std::string json_text(const Json& json) {

@@ -74,6 +74,8 @@ std::future<std::string> LiveRun::packet(std::size_t most) {
 
 std::string LiveRun::describe() const {
   Json description = about(title_, scene_, engine_->setup());
+  description["present_settings"] = description["settings"];
+  description["settings"] = settings_json(first_settings_);
   description["paused"] = paused_;
   description["backend"] = name_of(engine_->setup().survey.device.backend);
   return json_text(description);

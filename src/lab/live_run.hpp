@@ -29,7 +29,7 @@ class LiveRun {
   /// Copies the state aside. The thread that calls `get` makes the packet.
   std::future<std::string> packet(std::size_t most);
 
-  /// JSON: the scene with the present settings.
+  /// JSON: as `about`. Its settings stay the first ones, by which a page scales its controls.
   [[nodiscard]] std::string describe() const;
 
   /// JSON: why the run has failed, and the time of each pass, for which it takes a step.

@@ -71,9 +71,12 @@ def test_settings_act_and_outlast_a_reset(live):
     assert step(live, 50).positions[:, 1].mean() > start.positions[:, 1].mean() + 0.02
     control(live, reset=True)
     assert np.array_equal(fetch_frame(live).positions, start.positions)
-    settings = fetch_json(live, "api/about")["settings"]
-    assert (settings["gravity"], settings["viscosity"]) == ([0, 50, 0], 0.1)
-    control(live, settings=settings)
+    about = fetch_json(live, "api/about")
+    assert about["present_settings"] == about["settings"] | {
+        "gravity": [0, 50, 0],
+        "viscosity": 0.1,
+    }
+    assert about["settings"]["gravity"] == [0, -9.81, 0]
 
 
 @pytest.mark.parametrize("strength", [300, -300])
