@@ -10,13 +10,13 @@ namespace riada {
 using Vector = std::array<double, 3>;
 
 /// Where the work runs. One that is asked for by name and cannot run is an error.
-enum class Backend { automatic, cpu, cuda };
+enum class Backend { automatic, cpu, cuda, webgpu };
 
 /// How neighbours are found: a direct grid over a known box, or a hash for any world.
 enum class IndexKind { automatic, grid, hash };
 
 constexpr std::string_view name_of(Backend backend) {
-  constexpr std::array<std::string_view, 3> names{"auto", "cpu", "cuda"};
+  constexpr std::array<std::string_view, 4> names{"auto", "cpu", "cuda", "webgpu"};
   return names.at(static_cast<std::size_t>(backend));
 }
 
@@ -33,7 +33,8 @@ struct Device {
   std::size_t free_bytes = 0;  ///< Memory that a run may take.
 };
 
-/// Looks at the hardware behind `backend`. `automatic` gives CUDA if it is usable, else the CPU.
+/// Looks at the hardware behind `backend`. `automatic` gives CUDA if it is usable, else WebGPU on a
+/// real GPU, else the CPU.
 Device find_device(Backend backend);
 
 }  // namespace riada

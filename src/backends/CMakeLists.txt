@@ -3,9 +3,21 @@ add_library(riada_backends STATIC
   backends.cpp
   cpu/engine_kernels.cpp
   cpu/executor.cpp
+  webgpu/engine_tracers.cpp
+  webgpu/pass_kernel.cpp
+  webgpu/plan.cpp
   webgpu/traced.cpp)
 target_link_libraries(riada_backends PUBLIC riada_neighbors)
+target_compile_definitions(riada_backends PUBLIC RIADA_WITH_WEBGPU=$<TARGET_EXISTS:wgpu>)
+
+riada_embed_texts(${CMAKE_CURRENT_BINARY_DIR}/wgsl.inc ${CMAKE_CURRENT_SOURCE_DIR}/webgpu/wgsl/*.wgsl)
+target_include_directories(riada_backends PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 if(RIADA_CUDA)
   target_sources(riada_backends PRIVATE cuda/engine_kernels.cu cuda/executor.cu cuda/graph.cu)
+endif()
+
+if(TARGET wgpu)
+  target_sources(riada_backends PRIVATE webgpu/executor.cpp webgpu/gpu.cpp)
+  target_link_libraries(riada_backends PRIVATE wgpu)
 endif()

@@ -8,11 +8,13 @@
 
 #include "backends/cpu/executor.hpp"
 #include "backends/cuda/executor.hpp"
+#include "backends/webgpu/executor.hpp"
 
 namespace riada {
 namespace {
 
 constexpr bool with_cuda = RIADA_WITH_CUDA;
+constexpr bool with_webgpu = RIADA_WITH_WEBGPU;
 
 /// What the system can spare, within the limit of the process's control group.
 std::size_t free_host_bytes() {
@@ -38,15 +40,23 @@ Device find_cpu() {
 }  // namespace
 
 Device find_device(Backend backend) {
-  if (backend == Backend::cpu) return find_cpu();
-  Device gpu{Backend::cuda, false, "this program was built without CUDA"};
-  if constexpr (with_cuda) gpu = find_cuda_device();
-  return gpu.usable || backend == Backend::cuda ? gpu : find_cpu();
+  const bool any = backend == Backend::automatic;
+  Device gpu{backend, false, "this program was built without it"};
+  if constexpr (with_cuda) {
+    if (any || backend == Backend::cuda) gpu = find_cuda_device();
+  }
+  if constexpr (with_webgpu) {
+    if (any ? !gpu.usable : backend == Backend::webgpu) gpu = find_webgpu_device(!any);
+  }
+  return backend == Backend::cpu || (any && !gpu.usable) ? find_cpu() : gpu;
 }
 
 std::unique_ptr<Executor> make_executor(Backend backend, const Layout& layout, int threads) {
   if constexpr (with_cuda) {
     if (backend == Backend::cuda) return make_cuda_executor(layout);
+  }
+  if constexpr (with_webgpu) {
+    if (backend == Backend::webgpu) return make_webgpu_executor(layout);
   }
   return make_cpu_executor(layout, threads);
 }
@@ -54,6 +64,9 @@ std::unique_ptr<Executor> make_executor(Backend backend, const Layout& layout, i
 std::size_t executor_bytes(Backend backend, const Layout& layout, std::size_t capacity) {
   if constexpr (with_cuda) {
     if (backend == Backend::cuda) return cuda_executor_bytes(layout, capacity);
+  }
+  if constexpr (with_webgpu) {
+    if (backend == Backend::webgpu) return webgpu_executor_bytes(layout, capacity);
   }
   return cpu_executor_bytes(layout, capacity);
 }

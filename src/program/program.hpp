@@ -22,7 +22,7 @@ class Program {
 
     bool operator==(const Step& other) const {
       return kind == other.kind && pass.name == other.pass.name && word == other.word &&
-             body == other.body;
+             finds_neighbors == other.finds_neighbors && body == other.body;
     }
   };
 

@@ -1,7 +1,7 @@
 find_package(tomlplusplus 3.3 REQUIRED)
 
-include(${PROJECT_SOURCE_DIR}/cmake/embed_examples.cmake)
-riada_embed_examples(${CMAKE_CURRENT_BINARY_DIR}/examples.inc)
+include(${PROJECT_SOURCE_DIR}/cmake/embed_texts.cmake)
+riada_embed_texts(${CMAKE_CURRENT_BINARY_DIR}/examples.inc ${PROJECT_SOURCE_DIR}/examples/*.toml)
 
 add_library(riada_scene STATIC document.cpp entry.cpp load_scene.cpp parse_scene.cpp)
 target_include_directories(riada_scene PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -7,6 +7,7 @@
 #include "neighbors/plan.hpp"
 #include "physics/tait.hpp"
 #include "riada/error.hpp"
+#include "simulation/indexing.hpp"
 #include "simulation/scales.hpp"
 
 namespace riada {
@@ -82,40 +83,6 @@ void require_sound_sizes(const Scene& scene, const Box& bounds, double radius) {
   }
 }
 
-/// Chooses the index, and the fixed-point space that its ticks are read from.
-void lay_out_space(const Scene& scene, const Filling& filling, const Survey& survey,
-                   Layout& layout) {
-  Space& space = layout.space;
-  space.radius = static_cast<float>(survey.radius);
-  GridRequest request{scene.dimensions,  survey.radius,         filling.seeds.size(), {},
-                      periods_of(scene), scene.solver.neighbors};
-  for (int a = 0; a < scene.dimensions; ++a) {
-    space.periodic[a] = request.periods[a] > 0;
-    const Box& box = space.periodic[a] && scene.domain ? scene.domain->box : survey.bounds;
-    space.origin[a] = (box.min[a] + box.max[a]) / 2;
-  }
-  std::optional<Box> known = filling.enclosure;
-  if (!known && scene.domain) known = enclose(scene.domain->box, fluid_bounds(scene));
-  if (!known && request.kind == IndexKind::grid) known = survey.bounds;
-  if (known) {
-    const Point origin = point_of(space.origin);
-    request.bounds = {vector_of(point_of(known->min) - origin),
-                      vector_of(point_of(known->max) - origin)};
-  }
-
-  const GridPlan plan = plan_grid(request);
-  layout.grid = plan.grid;
-  for (int a = 0; a < scene.dimensions; ++a) {
-    const double extent = (survey.bounds.max[a] - survey.bounds.min[a]) / survey.radius;
-    const auto lap_cells =
-        std::bit_ceil(static_cast<std::uint32_t>(std::clamp(4 * extent, 256.0, 65536.0)));
-    space.ticks_per_lap[a] = ticks_per_cell * (space.periodic[a] ? plan.grid.axes[a].cells
-                                                                 : static_cast<int>(lap_cells));
-    space.unit[a] =
-        static_cast<float>(space.ticks_per_lap[a] / plan.ticks_per_metre[a] / Space::lap);
-  }
-}
-
 Settings<float> settings_of(const Scene& scene, const Survey& survey) {
   const auto narrow = [](double value) { return static_cast<float>(value); };
   return {.spacing = narrow(scene.spacing),
@@ -188,7 +155,8 @@ Setup prepare(const Scene& scene, Backend backend) {
   const Filling filling = fill(scene);
   survey.fluid_particles = filling.seeds.size();
   survey.warnings = filling.warnings;
-  lay_out_space(scene, filling, survey, setup.layout);
+  setup.enclosure = filling.enclosure;
+  lay_out_space(scene, setup);
   survey.memory_bytes =
       require_memory(scene, setup.layout, survey.device, static_cast<double>(filling.seeds.size()));
   const std::vector<Region> solids = solid_regions(scene);

@@ -12,6 +12,7 @@ struct Setup {
   Survey survey;
   Solver solver;
   Settings<float> settings{};
+  std::optional<Box> enclosure;  ///< Around the containers, if they hold all the fluid.
   Layout layout;
   Particles particles;
 };

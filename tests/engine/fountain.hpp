@@ -8,6 +8,7 @@ namespace riada::fountain {
 template <class R>
 struct Globals {
   R room;
+  R radius;
   R row_length;
   R row_spacing;
   R rounds_left;
@@ -17,7 +18,7 @@ struct Globals {
   R most_neighbors;
 };
 
-enum Word { row_length = 1, row_spacing, rounds_left, odd, done, rows, most_neighbors };
+enum Word { radius = 1, row_length, row_spacing, rounds_left, odd, done, rows, most_neighbors };
 
 template <class R, int D>
 struct NextRound {
@@ -50,7 +51,7 @@ struct MostNeighbors {
   static constexpr FieldInfo info{"most_neighbors", FieldInfo::Kind::maximum, 0, most_neighbors};
 };
 
-/// Counts the particles within 1.2, and leaves them where they are.
+/// Counts the particles within the radius, and leaves them where they are.
 template <class R, int D>
 struct Count {
   static constexpr std::string_view name = "count";
@@ -61,8 +62,8 @@ struct Count {
 
   R count{};
 
-  RIADA_SHARED void pair(const Globals&, const Self&, const Other&, const Vec<R, D>& separation) {
-    count += flag<R>(length(separation) < 1.2f);
+  RIADA_SHARED void pair(const Globals& g, const Self&, const Other&, const Vec<R, D>& separation) {
+    count += flag<R>(length(separation) < g.radius);
   }
   RIADA_SHARED Result finish(const Globals&, const Self&, const auto& /*barriers*/) const {
     return {{Vec<R, D>()}, {count}, {count}};

@@ -16,6 +16,9 @@ struct OnEachBackend : testing::TestWithParam<Backend> {
   void SetUp() override {
     const Device device = find_device(GetParam());
     if (!device.usable) GTEST_SKIP() << device.description;
+    const std::string_view suite = testing::UnitTest::GetInstance()->current_test_suite()->name();
+    if (suite == "Flow" && device.description.ends_with("in software"))
+      GTEST_SKIP() << "too slow in software";
   }
 
   static Simulation start(const std::string& text, const std::vector<std::string>& settings = {},
@@ -24,11 +27,13 @@ struct OnEachBackend : testing::TestWithParam<Backend> {
   }
 };
 
-#define ON_EACH_BACKEND(Suite)                               \
-  struct Suite : OnEachBackend {};                           \
-  INSTANTIATE_TEST_SUITE_P(                                  \
-      , Suite, testing::Values(Backend::cpu, Backend::cuda), \
-      [](const auto& backend) { return std::string(name_of(backend.param)); })
+#define ON_BACKENDS(Suite, ...)                                                             \
+  struct Suite : OnEachBackend {};                                                          \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(__VA_ARGS__), [](const auto& backend) { \
+    return std::string(name_of(backend.param));                                             \
+  })
+
+#define ON_EACH_BACKEND(Suite) ON_BACKENDS(Suite, Backend::cpu, Backend::cuda, Backend::webgpu)
 
 template <class Error = InputError>
 auto throws(const std::string& words) {

@@ -1,14 +1,14 @@
 #include <future>
 #include <random>
-#include <set>
 
+#include "clouds.hpp"
 #include "helpers.hpp"
 #include "neighbors/search.hpp"
 
 namespace riada {
 namespace {
 
-ON_EACH_BACKEND(Neighbors);
+ON_BACKENDS(Neighbors, Backend::cpu, Backend::cuda);
 
 constexpr std::size_t gigabyte = 1 << 30;
 constexpr std::array kinds{IndexKind::grid, IndexKind::hash};
@@ -27,15 +27,6 @@ Search search_of(const std::vector<Vector>& points, double radius,
 }
 
 std::size_t pairs(const Search& search) { return find(search).indices.size() / 2; }
-
-std::vector<Vector> lattice(int side, double first, double spacing) {
-  std::vector<Vector> points(side * side * side);
-  for (int i = 0; i < side * side * side; ++i) {
-    const std::array index{i % side, i / side % side, i / side / side};
-    points[i] = vector_of(Point::of([&](int a) { return first + spacing * index[a]; }));
-  }
-  return points;
-}
 
 void expect_brute_force(const std::vector<Vector>& points, const GridRequest& request,
                         const NeighborLists& lists) {
@@ -58,22 +49,7 @@ void expect_brute_force(const std::vector<Vector>& points, const GridRequest& re
 TEST_P(Neighbors, MatchBruteForceOnRandomClouds) {
   for (unsigned seed = 0; seed < 120; ++seed) {
     SCOPED_TRACE(seed);
-    std::mt19937 random(seed);
-    const auto between = [&](double low, double high) {
-      return std::uniform_real_distribution(low, high)(random);
-    };
-    GridRequest request{.dimensions = 2 + static_cast<int>(seed % 2),
-                        .radius = std::pow(10, between(-3, 2)),
-                        .bounds = {},
-                        .kind = kinds[seed / 2 % 2]};
-    std::vector<Vector> points(400);
-    for (int a = 0; a < request.dimensions; ++a) {
-      const double size = request.radius * (a == 0 ? between(2, 70) : between(2, 7));
-      const double centre = request.radius * between(-1e3, 1e3);
-      if (random() % 3 == 0) request.periods[a] = size;
-      for (Vector& point : points)
-        point[a] = centre + size * power<3>(between(-0.9, 0.9)) + size * between(-0.3, 0.3);
-    }
+    const auto [points, request] = random_cloud(seed);
     expect_brute_force(points, request, find(Search(points, request)));
   }
 }

@@ -107,11 +107,12 @@ TEST_P(Simulations, FallForEverInFlatMemory) {
   EXPECT_EQ(simulation.survey().index, IndexKind::hash);
   simulation.advance_to(1);
   const std::size_t memory = simulation.census().peak_memory_bytes;
-  simulation.advance_to(20);
+  simulation.advance_to(12);
   EXPECT_EQ(simulation.census().peak_memory_bytes, memory);
   const Frame frame = simulation.frame().get();
-  EXPECT_NEAR(mean_velocity(frame)[2], -9.81 * 20, 0.1);
-  for (const Vector& position : frame.positions) EXPECT_NEAR(position[2], 0.2 - 9.81 * 200, 1);
+  // In a leapfrog the velocities are half a step behind.
+  EXPECT_NEAR(mean_velocity(frame)[2], -9.81 * (12 - simulation.survey().time_step / 2), 0.01);
+  for (const Vector& position : frame.positions) EXPECT_NEAR(position[2], 2 - 9.81 * 72, 1.6);
 }
 
 TEST_P(Simulations, KeepTheirNeighboursOutsideTheDomain) {

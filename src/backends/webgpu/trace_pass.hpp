@@ -6,11 +6,9 @@
 
 namespace riada::wgsl {
 
-/// A pass as WGSL statements. They use these names, which the kernel around them declares:
-/// `globals` and `barriers` (arrays of vec4f), `barrier_numbers`, `ownN` and `otherN` (record N as
-/// a vec4u), `position`, `serial` and `separation`. They write `ownN` and call `raise(word,
-/// value)`. A scalar pass has only a `finish`, which writes `next` (an array of f32).
+/// A pass as WGSL statements, for the kernel of pass_kernel.cpp. A scalar pass has only a `finish`.
 struct TracedPass {
+  std::size_t sums = 0;
   std::string begin;
   std::string pair;
   std::string finish;
@@ -23,9 +21,9 @@ struct TracedBarriers {
   State fold(State state, const Body& body) const {
     constexpr std::size_t size = sizeof(Barrier<Traced, D>) / sizeof(Traced);
     const auto barrier = from_numbers<Traced, Barrier<Traced, D>>(
-        [](std::size_t k) { return Traced(fmt::format("barrier(row + {}u)", k)); });
-    trace_block(fmt::format("for (var row = 0u; row < barrier_numbers; row += {}u)", size), {},
-                state, [&] { body(state, barrier); });
+        [](std::size_t k) { return Traced(fmt::format("barrier_number(row + {}u)", k)); });
+    trace_block(fmt::format("for (var row = 0u; row < world.barrier_numbers; row += {}u)", size),
+                {}, state, [&] { body(state, barrier); });
     return state;
   }
 };
@@ -55,12 +53,22 @@ std::string print_stores(Result result) {
   return printer.text() + stores;
 }
 
-/// Assigns the numbers of a struct to the targets that `form` gives for 0, 1, ...
+inline std::string global_name(std::size_t k) {
+  return fmt::format("state.globals[{}][{}]", k / 4, k % 4);
+}
+inline std::string sum_name(std::size_t k) { return fmt::format("sum{}", k); }
+
+/// The struct whose numbers are the variables that `name` gives.
 template <class Struct>
-std::string print_assignments(std::string_view form, const Struct& value) {
+Struct variables(std::string (*name)(std::size_t)) {
+  return from_numbers<Traced, Struct>([&](std::size_t k) { return Traced(name(k)); });
+}
+
+template <class Struct>
+std::string print_assignments(std::string (*name)(std::size_t), const Struct& value) {
   const std::vector<Traced> numbers = to_numbers<Traced>(value);
   std::vector<std::string> targets(numbers.size());
-  for (std::size_t k = 0; k < targets.size(); ++k) targets[k] = fmt::format(fmt::runtime(form), k);
+  for (std::size_t k = 0; k < targets.size(); ++k) targets[k] = name(k);
   Printer printer;
   printer.assign(targets, numbers);
   return printer.text();
@@ -69,24 +77,22 @@ std::string print_assignments(std::string_view form, const Struct& value) {
 template <template <class, int> class PassOf, int D>
 TracedPass trace_pass() {
   using Pass = PassOf<Traced, D>;
-  auto globals = from_numbers<Traced, typename Pass::Globals>(
-      [](std::size_t k) { return Traced(fmt::format("globals[{}][{}]", k / 4, k % 4)); });
+  auto globals = variables<typename Pass::Globals>(global_name);
   TracedPass traced;
   if constexpr (ScalarPass<Pass>) {
     Pass::update(globals);
-    traced.finish = print_assignments("next[{}]", globals);
+    traced.finish = print_assignments(global_name, globals);
   } else {
     const auto self = traced_fields<typename Pass::Self>("own");
     Pass pass{};
     if constexpr (PairPass<Pass>) {
-      traced.begin = print_assignments("var sum{}", pass);
-      pass =
-          from_numbers<Traced, Pass>([](std::size_t k) { return Traced(fmt::format("sum{}", k)); });
-      Pass next = pass;
+      traced.sums = sizeof(Pass) / sizeof(Traced);
+      traced.begin = print_assignments(sum_name, pass);
+      Pass next = pass = variables<Pass>(sum_name);
       next.pair(
           globals, self, traced_fields<typename Pass::Other>("other"),
           Vec<Traced, D>::of([](int axis) { return Traced(fmt::format("separation[{}]", axis)); }));
-      traced.pair = print_assignments("sum{}", next);
+      traced.pair = print_assignments(sum_name, next);
     }
     traced.finish = print_stores(pass.finish(globals, self, TracedBarriers<D>()));
   }

@@ -3,6 +3,8 @@
 #include <fmt/args.h>
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace riada::wgsl {
 
 Traced::Traced(float value)
@@ -26,8 +28,12 @@ std::string Printer::name(const Traced& value) {
 
 void Printer::assign(const std::vector<std::string>& targets, const std::vector<Traced>& values) {
   std::string statements;
-  for (std::size_t k = 0; k < targets.size(); ++k)
-    statements += fmt::format("{} = {};\n", targets[k], name(values[k]));
+  for (std::size_t k = 0; k < targets.size(); ++k) {
+    std::string value = name(values[k]);
+    if (value == targets[k]) continue;
+    if (std::count(targets.begin(), targets.end(), value) > 0) value = declare("let", value);
+    statements += fmt::format("{} = {};\n", targets[k], value);
+  }
   text_ += statements;
 }
 

@@ -1,0 +1,177 @@
+#include "backends/webgpu/executor.hpp"
+
+#include <deque>
+#include <optional>
+
+#include "backends/webgpu/gpu.hpp"
+#include "riada/error.hpp"
+
+namespace riada {
+namespace {
+
+using namespace wgsl;
+
+/// So many rounds of a loop go into one submission. The GPU runs it while the next is encoded.
+constexpr std::uint32_t rounds_per_submission = 8;
+
+std::string record_name(std::size_t record) { return fmt::format("record{}", record); }
+
+class WebGpuExecutor final : public Executor {
+ public:
+  WebGpuExecutor(Layout layout, KernelTable<Tracer> tracers)
+      : layout_(std::move(layout)), tracers_(std::move(tracers)) {}
+
+  void write_particles(Particles particles) override {
+    const auto count = static_cast<std::uint32_t>(particles.size());
+    state_.tally = {.count = count, .next_id = count};
+    set_up(particles, count, plan_ ? read_gauges() : Particles());
+  }
+
+  void reserve(std::size_t capacity) override {
+    set_up(read_particles().get(), std::max<std::size_t>(capacity, state_.tally.count),
+           read_gauges());
+  }
+
+  std::future<Particles> read_particles() override { return read(0, state_.tally.count); }
+
+  void write_gauges(const Particles& gauges) override {
+    if (gauges.size() == 0 && sizes_.gauges == 0) return;
+    set_up(read_particles().get(), sizes_.capacity, gauges);
+    run(Program().sort());
+  }
+
+  Particles read_gauges() override { return read(sizes_.capacity, sizes_.gauges).get(); }
+
+  void write_globals(std::span<const float> words, int first) override {
+    std::copy(words.begin(), words.end(), state_.globals.begin() + first);
+  }
+  std::array<float, most_globals> read_globals() override { return state_.globals; }
+
+  void run(const Program& program) override {
+    auto known = std::find_if(programs_.begin(), programs_.end(),
+                              [&](const auto& entry) { return entry.first == program.steps(); });
+    if (known == programs_.end())
+      known = programs_.emplace(known, program.steps(), plan_.value().add(program.steps()));
+    while (dispatches_.size() < plan_->kernels().size()) {
+      dispatches_.push_back(gpu_->compile(plan_->kernels()[dispatches_.size()], buffers_));
+    }
+    gpu_->write(buffers_.at("state"), 0, std::as_bytes(std::span(&state_, 1)));
+    play(known->second);
+    fetch_state();
+  }
+
+  [[nodiscard]] std::size_t peak_bytes() const override {
+    return webgpu_executor_bytes(layout_, sizes_.capacity);
+  }
+
+ private:
+  void perform(const Program::Step& step) override { run(Program({step})); }
+
+  void set_up(const Particles& particles, std::size_t capacity, const Particles& gauges) {
+    sizes_ = {capacity, gauges.size(), layout_.grid.bins()};
+    plan_.emplace(layout_, sizes_, tracers_);
+    programs_.clear();
+    dispatches_.clear();
+    buffers_.clear();
+    const auto bytes = buffer_sizes(layout_, sizes_);
+    for (const auto& [name, size] : bytes) {
+      if (size <= gpu_->adapter().largest_buffer()) continue;
+      throw InputError(
+          fmt::format("{} particles need a buffer of {} bytes, and this WebGPU device's limit is "
+                      "{}; raise the spacing",
+                      capacity, size, gpu_->adapter().largest_buffer()));
+    }
+    for (const auto& [name, size] : bytes) buffers_[name] = gpu_->allocate(size);
+    write("world", 0, world_words(layout_, sizes_));
+    write("barriers", 0, layout_.barriers);
+    for (std::size_t r = 0; r < particles.records.size(); ++r)
+      write(record_name(r), 0, particles.records[r]);
+    for (std::size_t r = 0; r < gauges.records.size(); ++r)
+      write(record_name(r), capacity, gauges.records[r]);
+    state_.globals[room_word] = static_cast<float>(capacity - state_.tally.count);
+  }
+
+  template <class T>
+  void write(const std::string& buffer, std::size_t first, const std::vector<T>& values) {
+    gpu_->write(buffers_.at(buffer), first * sizeof(T), std::as_bytes(std::span(values)));
+  }
+
+  std::future<Particles> read(std::size_t first, std::size_t count) {
+    std::vector<Buffer> copies(layout_.fields.records());
+    for (std::size_t r = 0; r < copies.size(); ++r) {
+      copies[r] = gpu_->snapshot(buffers_.at(record_name(r)), first * sizeof(Record),
+                                 count * sizeof(Record));
+    }
+    return std::async(std::launch::deferred, [gpu = gpu_, copies = std::move(copies), count] {
+      Particles particles(static_cast<int>(copies.size()), count);
+      for (std::size_t r = 0; r < copies.size(); ++r)
+        gpu->fetch(copies[r], std::as_writable_bytes(std::span(particles.records[r])));
+      return particles;
+    });
+  }
+
+  void play(const std::vector<Op>& ops) {
+    for (const Op& op : ops) {
+      if (op.body.empty())
+        pending_.push_back(&dispatches_[op.kernel]);
+      else
+        play_loop(op);
+    }
+  }
+
+  /// The first batch is as long as the loop was last time. Rounds past its end cost little.
+  void play_loop(const Op& loop) {
+    for (std::uint32_t batch = std::clamp(state_.rounds.at(loop.depth), 1U, 256U); batch > 0;) {
+      for (std::uint32_t round = 1; round <= batch; ++round) {
+        play(loop.body);
+        if (round % rounds_per_submission == 0) gpu_->submit(std::exchange(pending_, {}));
+      }
+      fetch_state();
+      batch = state_.skipping != 0 ? 0 : std::min(state_.rounds[loop.depth] / 4 + 1, 256U);
+    }
+  }
+
+  void fetch_state() {
+    if (!pending_.empty()) gpu_->submit(std::exchange(pending_, {}));
+    gpu_->fetch(gpu_->snapshot(buffers_.at("state"), 0, sizeof(State)),
+                std::as_writable_bytes(std::span(&state_, 1)));
+    if (state_.tally.overflowed != 0) throw RunError(overflow_message);
+  }
+
+  Layout layout_;
+  KernelTable<Tracer> tracers_;
+  std::shared_ptr<Gpu> gpu_ = std::make_shared<Gpu>();
+  Sizes sizes_;
+  State state_;
+  Buffers buffers_;
+  std::optional<Plan> plan_;
+  std::deque<Dispatch> dispatches_;
+  std::vector<const Dispatch*> pending_;
+  std::vector<std::pair<std::vector<Program::Step>, std::vector<Op>>> programs_;
+};
+
+}  // namespace
+
+std::unique_ptr<Executor> make_webgpu_executor(const Layout& layout, KernelTable<Tracer> tracers) {
+  return std::make_unique<WebGpuExecutor>(layout, std::move(tracers));
+}
+
+std::size_t webgpu_executor_bytes(const Layout& layout, std::size_t capacity) {
+  std::size_t bytes = 0;
+  for (const auto& [name, size] : buffer_sizes(layout, {capacity, 0, layout.grid.bins()}))
+    bytes += size;
+  return bytes;
+}
+
+Device find_webgpu_device(bool software) {
+  try {
+    const Adapter adapter;
+    // WebGPU does not tell what is free. A third of a run's memory is in its largest buffer.
+    return {Backend::webgpu, software || !adapter.software,
+            adapter.name + (adapter.software ? ", in software" : ""), 4 * adapter.largest_buffer()};
+  } catch (const RunError& error) {
+    return {Backend::webgpu, false, error.what()};
+  }
+}
+
+}  // namespace riada

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "backends/webgpu/trace_pass.hpp"
+#include "program/storage.hpp"
+
+// Programs as data for WebGPU: buffers, kernels, and lists of dispatches. A player needs to know
+// nothing else. There is one in executor.cpp, and one in web/player.js.
+namespace riada::wgsl {
+
+/// The buffer "state".
+struct State {
+  std::array<float, most_globals> globals{};
+  Tally tally;
+  std::uint32_t skipping = 0;  ///< While it is not 0, every kernel does nothing.
+  std::uint32_t spare = 0;
+  std::array<std::uint32_t, 4> rounds{};
+};
+
+struct Kernel {
+  struct Binding {
+    std::string buffer;
+    std::string type;  ///< A GPUBufferBindingType.
+  };
+
+  std::string name;
+  std::string code;
+  std::vector<Binding> bindings;
+  std::array<std::uint32_t, 2> groups{1, 1};
+};
+
+/// A dispatch or, if it has a body, a loop. A player runs a loop's body in batches of any size
+/// until `State::skipping` is set, and may size the next batch by `State::rounds[depth]`.
+struct Op {
+  std::size_t kernel = 0;
+  int depth = 0;
+  std::vector<Op> body;
+};
+
+using Tracer = TracedPass (*)();
+
+template <template <class, int> class... Pass>
+KernelTable<Tracer> tracers_of(PassList<Pass...> /*passes*/) {
+  return {{Pass<float, 3>::name, {trace_pass<Pass, 2>, trace_pass<Pass, 3>}}...};
+}
+
+KernelTable<Tracer> engine_tracers();
+
+struct Sizes {
+  std::size_t capacity = 0;
+  std::size_t gauges = 0;
+  std::size_t bins = 0;  ///< Of the largest grid that will be used.
+};
+
+/// The bytes of each buffer.
+std::map<std::string, std::size_t> buffer_sizes(const Layout& layout, const Sizes& sizes);
+
+/// The buffer "world".
+std::vector<std::uint32_t> world_words(const Layout& layout, const Sizes& sizes);
+
+class Plan {
+ public:
+  /// Throws InputError for more solids than WebGPU takes.
+  Plan(Layout layout, const Sizes& sizes, KernelTable<Tracer> tracers);
+
+  /// Adds the kernels that the steps need.
+  std::vector<Op> add(const std::vector<Program::Step>& steps);
+
+  /// Adds a kernel over the particles, made of files of the folder wgsl and of `more` code.
+  Op add_files(std::string name, const std::vector<std::string>& files,
+               const std::string& more = "");
+
+  [[nodiscard]] const std::vector<Kernel>& kernels() const { return kernels_; }
+
+ private:
+  void add_step(const Program::Step& step, int depth, std::vector<Op>& ops);
+  void add_sort(bool moves, std::vector<Op>& ops);
+  void flush_scalars(std::vector<Op>& ops);
+  Op add_kernel(std::string name, const std::string& code, std::size_t groups,
+                bool writes_state = false);
+
+  Layout layout_;
+  Sizes sizes_;
+  KernelTable<Tracer> tracers_;
+  std::vector<Kernel> kernels_;
+  std::string scalars_;  ///< Statements for one thread, which will share a dispatch.
+  std::string maxima_;   ///< Statements that must come before the next of those.
+};
+
+}  // namespace riada::wgsl

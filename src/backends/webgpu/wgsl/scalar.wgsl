@@ -1,0 +1,38 @@
+// What runs on one thread between the passes over particles.
+
+@bind var<storage, read_write> raised: array<atomic<u32>>;
+
+fn word(k: u32) -> f32 {
+  return state.globals[k / 4u][k % 4u];
+}
+
+fn collect_maximum(k: u32) {
+  state.globals[k / 4u][k % 4u] = bitcast<f32>(max(bitcast<u32>(word(k)), atomicExchange(&raised[k], 0u)));
+}
+
+fn enter(taken: bool) {
+  state.skipping += u32(state.skipping != 0u || !taken);
+}
+
+fn leave() {
+  state.skipping -= u32(state.skipping != 0u);
+}
+
+fn end_round(depth: u32, done: bool) {
+  if state.skipping == 0u {
+    state.rounds[depth] += 1u;
+    state.skipping = u32(done);
+  }
+}
+
+fn append(wanted: u32) {
+  if state.skipping == 0u {
+    let added = min(wanted, world.capacity - state.count);
+    state.overflowed |= u32(added < wanted);
+    state.first_new = state.count;
+    state.first_new_id = state.next_id;
+    state.count += added;
+    state.next_id += added;
+    state.globals[0][0] = f32(world.capacity - state.count);
+  }
+}

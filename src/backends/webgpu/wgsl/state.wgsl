@@ -1,0 +1,55 @@
+// What every kernel begins with. plan.hpp has the same two structs for the host.
+
+struct State {
+  globals: array<vec4f, 32>,
+  count: u32,
+  first_new: u32,
+  first_new_id: u32,
+  next_id: u32,
+  strays: u32,
+  overflowed: u32,
+  skipping: u32, // How many branches and loops that are not taken lie around this point.
+  spare: u32,
+  rounds: vec4u, // Of the loop at each depth.
+}
+
+struct World {
+  unit: vec3f,
+  radius: f32,
+  ticks_per_lap: vec3i,
+  slots: u32,
+  periodic: vec3u,
+  bins: u32,
+  first: vec3i,
+  capacity: u32, // The gauges follow the particles, from here.
+  cells: vec3i,
+  gauges: u32,
+  wraps: vec3u,
+  barrier_numbers: u32,
+  block_shift: vec3u,
+  spare: u32,
+}
+
+@bind var<uniform> world: World;
+
+// `raised` has a word for each of the globals, and then this flag.
+const strays_word = 128u;
+
+struct Thread {
+  @builtin(workgroup_id) group: vec3u,
+  @builtin(num_workgroups) groups: vec3u,
+  @builtin(local_invocation_index) lane: u32,
+}
+
+// One dimension of a dispatch holds only 65,535 workgroups.
+fn group_of(thread: Thread) -> u32 {
+  return thread.group.y * thread.groups.x + thread.group.x;
+}
+
+fn item_of(thread: Thread) -> u32 {
+  return group_of(thread) * threads + thread.lane;
+}
+
+fn is_particle(i: u32) -> bool {
+  return i < state.count && state.skipping == 0u;
+}

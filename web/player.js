@@ -1,0 +1,307 @@
+// Plays a solver on WebGPU. The engine hands over its kernels and their order as a plan
+// (src/backends/webgpu/plan.hpp), so nothing here knows what they compute.
+
+/**
+ * @typedef {number | {depth: number, body: Op[]}} Op A kernel's place in the plan, or a loop.
+ * @typedef {{size: number[], corner: number[], counts: number[] | null}} Cells
+ * @typedef {{support: number, index: string, radius: number, slots: number, cells: Cells, world: number[]}} Layout
+ * @typedef {{buffer: string, type: GPUBufferBindingType}} Binding
+ * @typedef {{name: string, code: string, bindings: Binding[], groups: number[]}} Kernel
+ * @typedef {{name: string, pipeline: GPUComputePipeline, bindings: GPUBindGroup, groups: number[]}} Dispatch
+ * @typedef {{position: number[], line: number[], radius: number, strength: number}} Pointer
+ *
+ * @typedef {object} Plan
+ * @property {number} count
+ * @property {Record<string, number>} buffers The bytes of each.
+ * @property {Kernel[]} kernels
+ * @property {Record<"start" | "advance" | "show" | "inspect", Op[]>} programs
+ * @property {Record<string, number>} words Places in the buffer "state".
+ * @property {number[]} state Its words at the start.
+ * @property {number[]} barriers
+ * @property {Layout[]} layouts The scene's own comes first.
+ * @property {string[]} records The buffers that the particles' bytes fill, in order.
+ */
+
+const NO_PARTICLE = 0xffffffff;
+const LONGEST_BATCH = 256;
+
+/**
+ * The limits to ask a device for: its largest buffers.
+ * @param {GPUAdapter} adapter
+ */
+export function limitsFor({ limits }) {
+  return { maxBufferSize: limits.maxBufferSize, maxStorageBufferBindingSize: limits.maxStorageBufferBindingSize };
+}
+
+/**
+ * @param {GPUDevice} device
+ * @param {Kernel} kernel
+ * @param {Record<string, GPUBuffer>} buffers
+ * @returns {Promise<Dispatch>}
+ */
+async function compile(device, { name, code, bindings, groups }, buffers) {
+  const layout = device.createBindGroupLayout({
+    entries: bindings.map(({ type }, binding) => ({ binding, visibility: GPUShaderStage.COMPUTE, buffer: { type } })),
+  });
+  const entries = bindings.map(({ buffer }, binding) => ({ binding, resource: { buffer: buffers[buffer] } }));
+  const pipeline = await device.createComputePipelineAsync({
+    label: name,
+    layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
+    compute: { module: device.createShaderModule({ label: name, code }) },
+  });
+  return { name, pipeline, bindings: device.createBindGroup({ layout, entries }), groups };
+}
+
+/**
+ * @param {GPUDevice} device
+ * @param {Plan} plan
+ */
+async function allocate(device, plan) {
+  const needed = Math.max(...Object.values(plan.buffers));
+  const limit = Math.min(device.limits.maxBufferSize, device.limits.maxStorageBufferBindingSize);
+  const [size, most] = [needed, limit].map((bytes) => `${Math.round(bytes / 2 ** 20)} MiB`);
+  const particles = `${plan.count.toLocaleString("en")} particles`;
+  if (needed > limit) {
+    throw new Error(`${particles} need a buffer of ${size}, and this GPU's limit is ${most}. Choose fewer.`);
+  }
+  const { STORAGE, UNIFORM, VERTEX, COPY_SRC, COPY_DST } = GPUBufferUsage;
+  const usage = STORAGE | UNIFORM | VERTEX | COPY_SRC | COPY_DST;
+  device.pushErrorScope("out-of-memory");
+  const buffers = Object.fromEntries(
+    Object.entries(plan.buffers).map(([label, size]) => [label, device.createBuffer({ label, size, usage })]),
+  );
+  if (!await device.popErrorScope()) return buffers;
+  for (const buffer of Object.values(buffers)) buffer.destroy();
+  throw new Error(`This GPU has too little memory for ${particles}. Choose fewer.`);
+}
+
+/** A simulation. Await each call before the next, but for `set` and `point`. */
+export class Fluid {
+  #device;
+  #plan;
+  #bytes;
+  #buffers;
+  #dispatches;
+  #layout;
+  #chosen = NO_PARTICLE;
+  #rounds = new Uint32Array(4);
+  /** @type {Map<number, number[]>} What has been set, by its place in the state. */
+  #settings = new Map();
+  /** @type {Dispatch[]} */
+  #pending = [];
+
+  /**
+   * @param {GPUDevice} device
+   * @param {Plan} plan
+   * @param {ArrayBuffer} bytes The particles.
+   */
+  static async create(device, plan, bytes) {
+    const buffers = await allocate(device, plan);
+    const dispatches = await Promise.all(plan.kernels.map((kernel) => compile(device, kernel, buffers)));
+    const fluid = new Fluid(device, plan, bytes, buffers, dispatches);
+    await fluid.reset();
+    return fluid;
+  }
+
+  /**
+   * @param {GPUDevice} device
+   * @param {Plan} plan
+   * @param {ArrayBuffer} bytes
+   * @param {Record<string, GPUBuffer>} buffers
+   * @param {Dispatch[]} dispatches
+   */
+  constructor(device, plan, bytes, buffers, dispatches) {
+    this.#device = device;
+    this.#plan = plan;
+    this.#bytes = bytes;
+    this.#buffers = buffers;
+    this.#dispatches = dispatches;
+    this.#layout = plan.layouts[0];
+    this.count = plan.count;
+    /** x, y, z and speed of each particle. */
+    this.places = buffers.places;
+    /** Its density, pressure, mark and id. */
+    this.readings = buffers.record4;
+    this.supports = [...new Set(plan.layouts.map(({ support }) => support))].sort((a, b) => a - b);
+    device.queue.writeBuffer(buffers.barriers, 0, new Float32Array(plan.barriers));
+  }
+
+  get cells() {
+    return this.#layout.cells;
+  }
+
+  /** @param {Record<string, number | number[] | undefined>} settings They hold through a reset. */
+  set(settings) {
+    for (const [name, value] of Object.entries(settings)) {
+      if (value !== undefined) this.#settings.set(this.#plan.words[name], [value].flat());
+    }
+  }
+
+  /** @param {Pointer | null} pointer */
+  point(pointer) {
+    const entries = Object.entries(pointer ?? { strength: 0 });
+    this.set(Object.fromEntries(entries.map(([name, value]) => [`pointer_${name}`, value])));
+  }
+
+  async reset() {
+    const { queue } = this.#device;
+    const { records, state } = this.#plan;
+    const size = this.#bytes.byteLength / records.length;
+    records.forEach((name, k) => queue.writeBuffer(this.#buffers[name], 0, this.#bytes, k * size, size));
+    queue.writeBuffer(this.#buffers.state, 0, new Uint32Array(state));
+    await this.relayout(this.#layout.support, this.#layout.index);
+  }
+
+  /**
+   * A grid that would be too large gives way to the hash.
+   * @param {number} support The radius in spacings, one of `supports`.
+   * @param {string} index "grid" or "hash".
+   */
+  async relayout(support, index) {
+    const fitting = this.#plan.layouts.filter((layout) => layout.support === support);
+    this.#layout = fitting.find((layout) => layout.index === index) ?? fitting[0] ?? this.#layout;
+    this.#device.queue.writeBuffer(this.#buffers.world, 0, new Uint32Array(this.#layout.world));
+    this.set({ radius: this.#layout.radius, remaining: 0, dt: 0 });
+    await this.#run(this.#plan.programs.start);
+    await this.#show();
+  }
+
+  /**
+   * @param {number} seconds
+   * @param {number} mostSteps
+   */
+  async advance(seconds, mostSteps) {
+    const budget = Math.min(Math.ceil(mostSteps), 2 ** 24);
+    this.#rounds[0] = Math.min(this.#rounds[0], budget);
+    this.set({ remaining: seconds, budget });
+    await this.#run(this.#plan.programs.advance);
+    const state = await this.#show();
+    const { words } = this.#plan;
+    return {
+      seconds: Math.fround(seconds) - state[words.remaining],
+      steps: budget - state[words.budget],
+      dt: state[words.last_dt],
+      diverged: state[words.diverged] !== 0,
+    };
+  }
+
+  /** @param {number | null} id The particle whose candidates and neighbours are marked from now on. */
+  async inspect(id) {
+    this.#chosen = id ?? NO_PARTICLE;
+    await this.#show();
+  }
+
+  /** Means over a thousand particles or so, and how full the hash is. */
+  async statistics() {
+    await this.#show(Math.ceil(this.count / 1009));
+    const [, , surveyed, candidates, neighbors, occupied, shared] = new Uint32Array(await this.#fetch("notes"));
+    const { slots } = this.#layout;
+    return {
+      neighbors: neighbors / surveyed,
+      candidates: candidates / surveyed,
+      load: slots ? occupied / slots : null,
+      collisions: slots ? shared / occupied : null,
+    };
+  }
+
+  /** Takes a step, and gives the seconds of each pass. Waiting for the GPU has a cost, which is taken off. */
+  async profile() {
+    const timed = async () => {
+      const start = performance.now();
+      await this.#fetch("state");
+      return (performance.now() - start) / 1000;
+    };
+    const ops = this.#plan.programs.advance;
+    const loop = ops.findIndex((op) => typeof op !== "number");
+    this.set({ remaining: 1, budget: 1 });
+    await this.#run(ops.slice(0, loop));
+    await timed();
+    const idle = await timed();
+
+    const body = /** @type {{body: Op[]}} */ (ops[loop]).body;
+    /** @type {Map<string, number>} */
+    const passes = new Map();
+    for (const op of body) {
+      const name = typeof op === "number" ? this.#dispatches[op].name : "iterations";
+      await this.#play([op]);
+      passes.set(name, (passes.get(name) ?? 0) + Math.max(await timed() - idle, 0));
+    }
+    await this.#play(ops.slice(loop + 1));
+    await this.#show();
+    return [...passes].map(([name, seconds]) => ({ name, seconds }));
+  }
+
+  async read() {
+    const [places, readings] = await Promise.all([this.#fetch("places"), this.#fetch("record4")]);
+    return { places: new Float32Array(places), readings: new Float32Array(readings, 0, 4 * this.count) };
+  }
+
+  destroy() {
+    for (const buffer of Object.values(this.#buffers)) buffer.destroy();
+  }
+
+  /** @param {number} stride Between the particles to survey, or 0 for none. */
+  async #show(stride = 0) {
+    const { show, inspect } = this.#plan.programs;
+    this.#device.queue.writeBuffer(this.#buffers.notes, 0, new Uint32Array([this.#chosen, stride, 0, 0, 0, 0, 0]));
+    await this.#play(stride || this.#chosen !== NO_PARTICLE ? [...show, ...inspect] : show);
+    return new Float32Array(await this.#fetch("state"));
+  }
+
+  /** @param {Op[]} ops */
+  async #run(ops) {
+    const { words } = this.#plan;
+    for (const [word, values] of this.#settings) {
+      this.#device.queue.writeBuffer(this.#buffers.state, 4 * word, new Float32Array(values));
+    }
+    for (const name of ["remaining", "budget", "dt"]) this.#settings.delete(words[name]);
+    await this.#play(ops);
+  }
+
+  /** @param {Op[]} ops */
+  async #play(ops) {
+    for (const op of ops) {
+      if (typeof op === "number") this.#pending.push(this.#dispatches[op]);
+      else await this.#playLoop(op.body, op.depth);
+    }
+  }
+
+  /**
+   * The first batch is a round longer than the loop was last time. Rounds past its end cost little.
+   * @param {Op[]} body
+   * @param {number} depth
+   */
+  async #playLoop(body, depth) {
+    const { skipping, rounds } = this.#plan.words;
+    for (let batch = this.#rounds[depth] + 1; batch > 0;) {
+      for (let round = 0; round < Math.min(batch, LONGEST_BATCH); round++) await this.#play(body);
+      const state = new Uint32Array(await this.#fetch("state"));
+      this.#rounds[depth] = state[rounds + depth];
+      batch = state[skipping] ? 0 : Math.ceil(this.#rounds[depth] / 2);
+    }
+  }
+
+  /**
+   * Submits what is pending, and then reads a buffer.
+   * @param {string} name
+   */
+  async #fetch(name) {
+    const source = this.#buffers[name];
+    const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
+    const copy = this.#device.createBuffer({ size: source.size, usage });
+    const encoder = this.#device.createCommandEncoder();
+    const pass = encoder.beginComputePass();
+    for (const { pipeline, bindings, groups } of this.#pending.splice(0)) {
+      pass.setPipeline(pipeline);
+      pass.setBindGroup(0, bindings);
+      pass.dispatchWorkgroups(groups[0], groups[1]);
+    }
+    pass.end();
+    encoder.copyBufferToBuffer(source, 0, copy, 0, source.size);
+    this.#device.queue.submit([encoder.finish()]);
+    await copy.mapAsync(GPUMapMode.READ);
+    const bytes = copy.getMappedRange().slice(0);
+    copy.destroy();
+    return bytes;
+  }
+}
