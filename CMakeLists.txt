@@ -33,6 +33,9 @@ else()
   message(STATUS "Riada: CPU only, because no nvcc 12.4 or later was found")
 endif()
 
+# Or a header of the system could be paired with a library of the conda environment.
+list(APPEND CMAKE_PREFIX_PATH $ENV{CONDA_PREFIX})
+
 include(cmake/wgpu.cmake)
 find_package(fmt REQUIRED)
 
