@@ -82,7 +82,10 @@ void add_lab_command(CLI::App& app) {
           ->option_text("N");
   command.add_flag("--no-open", given->no_open, "Print the address, and open no browser");
   CLI::Option* site =
-      command.add_option("--export", given->site_folder, "Write a static site, and serve nothing")
+      command
+          .add_option_function<std::string>(
+              "--export", [given](const std::string& folder) { given->site_folder = folder; },
+              "Write a static site, and serve nothing")
           ->option_text("DIR");
   add_settings_option(command, given->settings);
   add_run_options(command, given->options);

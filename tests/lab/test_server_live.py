@@ -1,5 +1,6 @@
 """A native run under the page's controls."""
 
+import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -172,3 +173,15 @@ def test_several_pages_can_watch_while_one_resets(live):
 
     with ThreadPoolExecutor(4) as pages:
         assert list(pages.map(visit, range(40))) == [list(range(400))] * 40
+
+
+def test_webgpu_runs_live_as_the_cpu_does(riada, start_lab, live):
+    if re.search("webgpu +not available", riada("devices").stdout):
+        pytest.skip("no WebGPU back end")
+    lab = start_lab(TANK, "--backend=webgpu")
+    control(lab, paused=True, reset=True)
+    pointer = {"position": [0, -1.1, 0], "radius": 1, "strength": 300}
+    for each in (lab, live):
+        control(each, pointer=pointer, settings={"viscosity": 0.1})
+    assert step(lab, 10).positions == pytest.approx(step(live, 10).positions, abs=1e-3)
+    assert fetch_json(lab, "api/about")["backend"] == "webgpu"
