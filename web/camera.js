@@ -5,14 +5,19 @@ import { add, clamp, dot, length, scaled, subtract } from "./vectors.js";
 /** @import { About, Pose, Stage } from "./types.js" */
 
 const LENS = 0.3; // Half the picture's height at depth 1.
-const FILLED = [0.92, 0.76]; // Shares of the picture's width and height that the scene may fill.
+const FILLED = [0.92, 0.77]; // Shares of the picture's width and height that the scene may fill.
+const LOW_AIM = 0.4; // Of half the height. Perspective enlarges the lower corners most.
 const RADIANS_PER_PICTURE = 2;
 
 /** @param {About} about @returns {Stage} */
-export function stageOf({ bounds }) {
-  const half = scaled(subtract(bounds.max, bounds.min), 0.5);
+export function stageOf({ bounds, solids, dimensions }) {
+  const tight = scaled(subtract(bounds.max, bounds.min), 0.5);
+  // Fluid that no solid holds gets room to spread.
+  const half = solids.length > 0
+    ? tight
+    : tight.map((_, axis) => axis < dimensions ? Math.max(...tight) : 0);
   const scale = 1 / length(half);
-  return { center: add(bounds.min, half), scale, extent: scaled(half, scale) };
+  return { center: add(bounds.min, tight), scale, extent: scaled(half, scale) };
 }
 
 /** Points of the picture run from -1 to 1, rightwards and upwards. */
@@ -28,6 +33,8 @@ export class Camera {
     this.stage = stageOf(about);
     this.picture = picture;
     this.opening = this.#axes();
+    this.lowness = about.solids.length > 0 ? LOW_AIM * this.stage.extent[2] : 0;
+    this.#target[2] = -this.lowness;
   }
 
   #axes() {
@@ -42,11 +49,12 @@ export class Camera {
     const { right, up, forward } = this.opening;
     const needs = [0, 1, 2, 3, 4, 5, 6, 7].flatMap((bits) => {
       const corner = this.stage.extent.map((half, axis) => bits >> axis & 1 ? half : -half);
+      corner[2] += this.lowness;
       return [right, up].map((axis, k) =>
         Math.abs(dot(corner, axis)) / (lens[k] * FILLED[k]) - dot(corner, forward)
       );
     });
-    return Math.max(...needs) * (this.flat ? 1 : 0.92);
+    return Math.max(...needs);
   }
 
   /** @returns {Pose} */

@@ -1,5 +1,5 @@
-// What the visitor has chosen. It lives in the address, so that a state can be shared, and is checked
-// whenever it is read, since anyone can write an address.
+// What the visitor has chosen. It lives in the address, so that a state can be shared.
+// It is checked whenever it is read, since anyone can write an address.
 
 import { admitted } from "./controls.js";
 

@@ -1,4 +1,4 @@
-// The controls: their ranges, which follow the scene's scales, and the settings that they stand for.
+// The controls: their ranges, which follow the scene's scales, and the settings they stand for.
 
 import { clamp, length, scaled } from "./vectors.js";
 

@@ -7,6 +7,7 @@ import { dot, length, subtract } from "./vectors.js";
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Choices } from "./choices.js" */
+/** @import { Values } from "./controls.js" */
 /** @import { Shot, Source } from "./types.js" */
 
 const POINTER_RADIUS = 0.085; // Of the scene's diagonal.
@@ -26,7 +27,9 @@ export class Experiment {
     this.about = source.about;
     this.sliders = slidersFor(source.about, source.supports);
     this.layout = { support: this.sliders.support.initial, index: source.about.index };
-    this.applied = this.#startingValues();
+    const { rest_density: density } = this.about.present_settings ?? this.about.settings;
+    this.applied = { ...this.values, density };
+    this.#easedUntil = source.time;
     this.pointerRadius = Math.max(POINTER_RADIUS * sizeOf(source.about), 3 * source.about.spacing);
   }
 
@@ -67,39 +70,33 @@ export class Experiment {
     return { ...this.values, density: this.sliders.density.initial };
   }
 
-  /** Hands the source whatever has changed. */
-  async sync() {
-    const { source, values, index } = this;
-    if (values.support !== this.layout.support || index !== this.layout.index) {
-      await source.relayout?.(values.support, index);
-      this.layout = { support: values.support, index };
-      this.#sent = "";
-    }
-    if (source.time < this.#easedUntil) this.applied = this.#startingValues();
-    this.applied = eased(
-      this.about,
-      this.applied,
-      values,
-      Math.max(source.time - this.#easedUntil, 0),
-    );
-    this.#easedUntil = source.time;
-    this.#send();
-
-    if (this.showsCells && this.#inspected === null) await this.pick(null);
-    if (!this.showsCells && this.#inspected !== null) await this.#inspect(null);
-  }
-
-  #send() {
+  /** @param {Values} values */
+  #apply(values) {
+    this.applied = values;
     const text = JSON.stringify(this.settings);
     if (text !== this.#sent) this.source.set?.(this.settings);
     this.#sent = text;
   }
 
+  /** Hands the source whatever has changed. */
+  async sync() {
+    const { source, values, index } = this;
+    if (values.support !== this.layout.support || index !== this.layout.index) {
+      if (source.relayoutRestarts) this.#apply(this.#startingValues());
+      await source.relayout?.(values.support, index);
+      this.layout = { support: values.support, index };
+    }
+    const seconds = Math.max(source.time - this.#easedUntil, 0);
+    this.#apply(eased(this.about, this.applied, values, seconds));
+    this.#easedUntil = source.time;
+
+    if (this.showsCells && this.#inspected === null) await this.pick(null);
+    if (!this.showsCells && this.#inspected !== null) await this.#inspect(null);
+  }
+
   async reset() {
+    this.#apply(this.#startingValues());
     await this.source.reset();
-    this.applied = this.#startingValues();
-    this.#sent = "";
-    this.#send();
   }
 
   /** @param {number[] | null} at A point of the picture. @param {"push" | "pull"} tool */

@@ -6,7 +6,10 @@ export async function openGpu(onFailure) {
   if (!navigator.gpu) throw noWebGpu();
   const adapter = await navigator.gpu.requestAdapter({ powerPreference: "high-performance" });
   if (!adapter) throw noAdapter();
-  const device = await adapter.requestDevice({ requiredLimits: limitsFor(adapter) });
+  const device = await adapter.requestDevice({
+    requiredLimits: limitsFor(adapter),
+    requiredFeatures: adapter.features.has("timestamp-query") ? ["timestamp-query"] : [],
+  });
   device.lost.then(({ message }) => onFailure(lostDevice(message)));
   device.addEventListener("uncapturederror", (event) => {
     const { error } = /** @type {GPUUncapturedErrorEvent} */ (event);

@@ -172,15 +172,17 @@ export class Lab extends EventTarget {
 
   async run() {
     this.open();
+    let next = nextFrame();
     for (let last = performance.now();;) {
-      const now = await nextFrame();
-      const waited = this.#jobs.size > 0;
+      const now = await next;
+      next = nextFrame(); // Asked for now, so that a frame that runs late waits for no other.
+      const hadJobs = this.#jobs.size > 0;
       try {
         if (!this.problem) await this.#frame(now - last);
       } catch (error) {
         this.fail(error);
       }
-      last = waited ? performance.now() : now;
+      last = hadJobs ? performance.now() : now;
     }
   }
 
@@ -216,7 +218,10 @@ export class Lab extends EventTarget {
     this.#keepRealTime(experiment);
   }
 
-  /** The trial sees calm fluid only, so its count can prove too high. @param {Experiment} experiment */
+  /**
+   * The trial sees calm fluid only, so its count can prove too high.
+   * @param {Experiment} experiment
+   */
   #keepRealTime({ source, isBurdened }) {
     if (!(source instanceof LocalSource) || this.chosenCount || isBurdened) return;
     const fewer = this.preset.counts.findLast((count) => count < source.nominalCount);

@@ -28,6 +28,7 @@ export class Pace {
 }
 
 const SHARES = [1, 0.8, 0.64, 0.5, 0.4];
+const LEAST_RESOLUTION = 0.6;
 const MOST_PIXELS = 4e6;
 const DRAW_MILLISECONDS = { short: 6, long: 13 };
 const PATIENCE = 20; // Frames that must agree before the resolution changes.
@@ -39,6 +40,7 @@ export class Resolution {
   /** @param {HTMLElement} picture @param {boolean} isSoftware */
   constructor(picture, isSoftware) {
     this.picture = picture;
+    this.least = isSoftware ? 0 : LEAST_RESOLUTION;
     this.level = isSoftware ? SHARES.length - 1 : 0;
   }
 
@@ -49,7 +51,7 @@ export class Resolution {
   }
 
   get moving() {
-    return this.still * SHARES[this.level];
+    return Math.min(this.still, Math.max(this.still * SHARES[this.level], this.least));
   }
 
   /** @param {number} milliseconds That a moving picture took. */

@@ -43,7 +43,7 @@ export const lostDevice = (reason) =>
 export const overLimit = (reason) =>
   new Problem(
     "This is too much for this GPU",
-    `${sentence(reason)} Choose fewer particles, or start again and let the lab choose.`,
+    `${sentence(reason)} Start again, and the lab picks a count that fits.`,
     "restore",
   );
 
@@ -56,7 +56,7 @@ export const stopped = (reason = "the fluid moved faster than any time step can 
   );
 
 /** @param {unknown} error */
-export const reasonOf = (error) => error instanceof Error ? error.message : String(error);
+const reasonOf = (error) => error instanceof Error ? error.message : String(error);
 
 /** @param {unknown} error */
 export function asProblem(error) {
@@ -76,7 +76,8 @@ export async function fetchOk(url, init) {
     throw new Problem("The server does not answer", remedy, "reload");
   });
   if (response.ok) return response;
-  const isPlain = response.headers.get("Content-Type")?.startsWith("text/plain");
-  const reason = isPlain ? await response.text() : `the server answered ${response.status}`;
-  throw new Problem(`Could not load ${url}`, sentence(reason), "restore");
+  const { error } = await response.json().catch(() => ({}));
+  const reason = String(error ?? `the server answered ${response.status}`);
+  const remedy = `${sentence(reason)} Start again with the scene's own settings.`;
+  throw new Problem(`The request for ${url} failed`, remedy, "restore");
 }

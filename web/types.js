@@ -39,6 +39,7 @@
  * @property {number} support The interaction radius, in spacings.
  * @property {"grid" | "hash"} index
  * @property {Settings} settings
+ * @property {Settings} [present_settings] Of a live run, which an earlier visit may have changed.
  * @property {string[]} warnings
  * @property {Table} [scene] With the keys of its file.
  * @property {number[]} [times] Of a replay's frames.
@@ -79,6 +80,7 @@
  * @property {(pointer: Pointer | null) => void} [point]
  * @property {(paused: boolean) => Promise<void>} [pause]
  * @property {(support: number, index: "grid" | "hash") => Promise<void>} [relayout]
+ * @property {boolean} [relayoutRestarts]
  * @property {(mayStep: boolean) => Promise<Measures>} [measure]
  * @property {(id: number | null) => Promise<void>} [inspect]
  * @property {Cells} [cells]

@@ -42,7 +42,7 @@ struct Solid {
 @group(0) @binding(3) var<storage> solids: array<Solid>;
 @group(0) @binding(4) var smoothly: sampler;
 
-@group(1) @binding(0) var depths: texture_2d<f32>; // Of the liquid's surface; 0 where there is none.
+@group(1) @binding(0) var depths: texture_2d<f32>; // Of the liquid; 0 where there is none.
 @group(1) @binding(1) var picture: texture_2d<f32>; // Alpha is the depth of the scenery.
 @group(1) @binding(2) var field: texture_2d<f32>; // The amount of fluid, and that times its speed.
 @group(1) @binding(3) var shade: texture_2d<f32>; // The fluid as the light sees it.
@@ -53,7 +53,7 @@ const SUN = vec3f(-0.40, 0.34, 0.851);
 const SUN_RIGHT = vec3f(0.648, 0.762, 0.0);
 const SUN_UP = vec3f(-0.648, 0.551, -0.525);
 const SUN_REACH = 1.15;
-const ABSORPTION = vec3f(7.5, 1.9, 0.75); // Per stage unit.
+const ABSORPTION = vec3f(11.0, 2.9, 1.7); // Per stage unit.
 
 struct Screen {
   @builtin(position) pixel: vec4f,
@@ -72,6 +72,10 @@ fn is_flat() -> bool {
 
 fn look_up(image: texture_2d<f32>, uv: vec2f) -> vec4f {
   return textureSampleLevel(image, smoothly, uv, 0);
+}
+
+fn depth_at(pixel: vec2f) -> f32 {
+  return textureLoad(depths, vec2i(clamp(pixel, vec2f(0), view.pixels - 1)), 0).r;
 }
 
 // The way from the eye through a point of the picture, as long as takes it to depth 1.
@@ -126,12 +130,16 @@ fn fluid_above(point: vec3f) -> f32 {
   return inside * clamp(top - at.z, 0, found.r);
 }
 
-// A studio: a dark horizon, a pale dome and two soft lamps.
+// A studio: a dark ground, a pale dome with bands of light, and two lamps.
 fn surroundings(direction: vec3f) -> vec3f {
-  let dome = mix(vec3f(0.10, 0.17, 0.28), vec3f(0.75, 0.95, 1.25), smoothstep(-0.1, 0.7, direction.z));
-  let key = smoothstep(0.955, 0.992, dot(direction, SUN));
-  let rim = smoothstep(0.90, 0.98, dot(direction, vec3f(0.75, -0.45, 0.485)));
-  return dome + key * vec3f(16, 15, 13) + rim * vec3f(3, 4, 5);
+  let height = direction.z;
+  let dome = mix(vec3f(0.04, 0.10, 0.20), vec3f(0.45, 0.90, 1.25), smoothstep(0.1, 0.85, height));
+  let bands = smoothstep(0.2, 0.9, sin(7 * direction.x + 3 * direction.y + 1));
+  let key = dot(direction, SUN);
+  let sun = 2.5 * smoothstep(0.88, 1.0, key) + 40 * smoothstep(0.992, 1.0, key);
+  let rim = smoothstep(0.93, 0.995, dot(direction, vec3f(0.2, -0.8, 0.566)));
+  let lamps = sun * vec3f(1, 0.96, 0.88) + rim * vec3f(9, 11, 13);
+  return dome * (1 + 1.6 * bands * saturate(3 * height)) + lamps;
 }
 
 // Schlick 1994.

@@ -1,4 +1,4 @@
-// The last pass: smooths jagged edges, draws what lies in front of the fluid, and encodes for display.
+// The last pass: smooths jagged edges, and draws what lies in front of the fluid.
 
 const CELL_LINES = vec3f(0.45, 0.62, 0.85);
 
@@ -16,7 +16,7 @@ fn antialiased(uv: vec2f) -> vec3f {
   return 0.5 * min(look_up(picture, uv + reach).rgb + look_up(picture, uv - reach).rgb, vec3f(6));
 }
 
-// The cells of the neighbour search. In 3D: the level cut through them at the view's centre.
+// The cells of the neighbour search. In 3D, a level cut through them at some height.
 fn with_cells(color: vec3f, uv: vec2f, height: f32, strength: f32) -> vec3f {
   let ray = ray_through(uv);
   let depth = (height - view.eye.z) / ray.z;
@@ -33,7 +33,7 @@ fn with_cells(color: vec3f, uv: vec2f, height: f32, strength: f32) -> vec3f {
 fn with_walls(color: vec3f, uv: vec2f) -> vec3f {
   let point = on_plane(uv);
   let pixels = clearance(point) / pixel_size(view.eye.z);
-  let body = mix(vec3f(0.030, 0.048, 0.085), vec3f(0.085, 0.13, 0.21), exp(min(pixels, 0) / 14));
+  let body = mix(vec3f(0.014, 0.026, 0.052), vec3f(0.04, 0.075, 0.14), exp(min(pixels, 0) / 14));
   let walled = mix(color, body * (1 + 0.5 * point.y), saturate(0.5 - pixels));
   return mix(walled, GLASS, 0.4 * stroke(pixels));
 }
@@ -42,9 +42,8 @@ fn with_glass(under: vec3f, uv: vec2f) -> vec3f {
   let ray = ray_through(uv);
   var color = under;
   for (var k = 0; k < i32(view.solid_count); k++) {
-    let span = passage(solids[k], view.eye, ray);
-    if solids[k].container == 1 && span.x > 0 && span.x < min(span.y, look_up(picture, uv).a) {
-      color = glazed(color, solids[k], ray, span.x, 0.7);
+    if solids[k].container == 1 {
+      color = glazed(color, solids[k], ray, true, look_up(picture, uv).a);
     }
   }
   return color;
@@ -67,7 +66,7 @@ fn finish(screen: Screen) -> @location(0) vec4f {
     color = with_glass(antialiased(screen.uv), screen.uv);
   }
   if view.inspecting == 1 {
-    color = with_cells(color, screen.uv, -view.extent.z, 0.16);
+    color = with_cells(color, screen.uv, -view.extent.z, 0.07);
   }
   return displayed(color, screen.pixel.xy);
 }
@@ -77,6 +76,7 @@ fn finish_loupe(screen: Screen) -> @location(0) vec4f {
   let ray = normalize(ray_through(screen.uv));
   let miss = length(cross(view.eye, ray)) - view.interaction_radius;
   let ring = stroke(miss / pixel_size(length(view.eye)));
-  let color = with_cells(antialiased(screen.uv), screen.uv, 0, 0.22);
+  let dots = max(antialiased(screen.uv), vec3f(0.003, 0.007, 0.016));
+  let color = with_cells(dots, screen.uv, 0, 0.22);
   return displayed(mix(color, vec3f(1), 0.8 * ring), screen.pixel.xy);
 }

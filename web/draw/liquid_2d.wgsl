@@ -1,7 +1,7 @@
 // Shades the fluid's field as a slab of water that is lit from above and rounded at its edges.
 
-const SHALLOW = vec3f(0.030, 0.50, 0.80);
-const DEEP = vec3f(0.002, 0.030, 0.17);
+const SHALLOW = vec3f(0.012, 0.42, 0.80);
+const DEEP = vec3f(0.001, 0.016, 0.12);
 const CURRENT = vec3f(0.10, 0.75, 0.85);
 const FOAM = vec3f(0.80, 0.95, 1.0);
 
@@ -10,20 +10,19 @@ fn fullness(uv: vec2f, wall: f32) -> f32 {
   return look_up(field, uv).r / mix(0.45, 1.0, smoothstep(-0.2, 1.4, wall / view.spacing));
 }
 
-// The length of water that a slanted ray of light has crossed. Small and smooth, so it is
-// drawn at a low resolution.
+// The length of water that a slanted ray of light has crossed. It goes into `shade`.
 @fragment
 fn soak(screen: Screen) -> @location(0) vec4f {
   const STEPS = 28;
   let point = on_plane(screen.uv);
+  let left = min(point.x, 2 * view.spacing - view.extent.x); // No light comes through the wall.
   var water = 0.0;
   var above = 0.0;
   for (var k = 1; k <= STEPS; k++) {
     let way = 0.7 * pow(f32(k) / STEPS, 1.6);
-    let uv = uv_of(point + vec3f(-0.22, 1, 0) * 0.5 * (way + above));
-    let wall = f32(point.x - 0.22 * way < 2 * view.spacing - view.extent.x);
-    let upright = uv_of(vec3f(2 * view.spacing - view.extent.x, point.y + way, 0));
-    water += (way - above) * smoothstep(0.1, 0.8, look_up(field, mix(uv, upright, wall)).r);
+    let place = point + vec3f(-0.22, 1, 0) * 0.5 * (way + above);
+    let uv = uv_of(vec3f(max(place.x, left), place.yz));
+    water += (way - above) * smoothstep(0.1, 0.8, look_up(field, uv).r);
     above = way;
   }
   return vec4f(water, 0, 0, 0);
@@ -56,9 +55,11 @@ fn liquid_2d(screen: Screen) -> @location(0) vec4f {
   let water = look_up(shade, uv).r;
   let ripple = look_up(shade, uv + vec2f(0.01, 0)).r - look_up(shade, uv - vec2f(0.01, 0)).r;
   let speed = amount.g / amount.r;
-  let beneath = look_up(picture, uv - normal.xy * step * 3 + vec2f(0.25 * ripple, 0.02 * water)).rgb;
-  var color = mix(DEEP, SHALLOW, exp(-7.5 * water)) + beneath * vec3f(0.3, 1.3, 1.7);
-  color += CURRENT * (0.55 * smoothstep(0.02, 1.0, speed) + amount.a * (0.10 + 0.9 * min(speed, 0.6)));
+  let bend = vec2f(0.25 * ripple, 0.02 * water) - 3 * normal.xy * step;
+  let beneath = look_up(picture, uv + bend).rgb;
+  var color = mix(DEEP, SHALLOW, exp(-9 * water)) + beneath * vec3f(0.3, 1.8, 2.4);
+  let speck = amount.a * (0.10 + 0.9 * min(speed, 0.6));
+  color += CURRENT * (0.55 * smoothstep(0.02, 1.0, speed) + speck);
   color = mix(color, FOAM, smoothstep(0.3, 1.2, speed) * (1 - smoothstep(0.45, 1.0, full)) * 0.7);
 
   let gleam = pow(saturate(dot(normal, normalize(vec3f(-0.25, 0.8, 0.6)))), 10);

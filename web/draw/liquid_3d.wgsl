@@ -1,11 +1,11 @@
 // Shades the smoothed depth as water (van der Laan, Green and Sainz 2009).
 
-const SCATTERED = vec3f(0.012, 0.20, 0.42);
-const FOAM = vec3f(0.80, 0.92, 1.0);
+const SCATTERED = vec3f(0.001, 0.115, 0.26);
+const FLOOR_GLOW = vec3f(0.10, 0.42, 0.75);
+const FOAM = vec3f(0.52, 0.95, 1.2);
 
 fn surface_at(pixel: vec2f) -> vec3f {
-  let depth = textureLoad(depths, vec2i(clamp(pixel, vec2f(0), view.pixels - 1)), 0).r;
-  return view.eye + depth * ray_through(pixel / view.pixels);
+  return view.eye + depth_at(pixel) * ray_through(pixel / view.pixels);
 }
 
 // Where one side lies on another sheet of liquid, the other side alone gives the slope.
@@ -19,11 +19,29 @@ fn tangent(point: vec3f, pixel: vec2f, step: vec2f) -> vec3f {
   return select(behind, ahead, lengths.x < lengths.y);
 }
 
+// The depth of the liquid, or else of the scenery.
+fn nearest_at(pixel: vec2f) -> f32 {
+  let depth = depth_at(pixel);
+  return select(depth, textureLoad(picture, vec2i(pixel), 0).a, depth == 0);
+}
+
+// From 0 where the surface is flat or hollow, to 1 on a drop.
+fn bulging(pixel: vec2f, depth: f32) -> f32 {
+  let reach = max(1.5 * view.spacing / pixel_size(depth), 2);
+  var sum = 0.0;
+  for (var k = 0; k < 4; k++) {
+    let offset = reach * vec2f(cos(0.25 * PI * f32(k)), sin(0.25 * PI * f32(k)));
+    let pair = vec2f(nearest_at(pixel + offset), nearest_at(pixel - offset));
+    sum += clamp((pair.x + pair.y - 2 * depth) / view.spacing, -1, 2);
+  }
+  return smoothstep(0.3, 8.0, sum);
+}
+
 @fragment
 fn liquid_3d(screen: Screen) -> @location(0) vec4f {
   let pixel = screen.pixel.xy;
   let behind = look_up(picture, screen.uv);
-  let depth = textureLoad(depths, vec2i(pixel), 0).r;
+  let depth = depth_at(pixel);
   if depth == 0 {
     return behind;
   }
@@ -34,6 +52,7 @@ fn liquid_3d(screen: Screen) -> @location(0) vec4f {
   var normal = normalize(slope * 1e6 - 1e-6 * direction);
 
   // Liquid that touches glass takes its shape, and never shows past its outline.
+  let bulge = bulging(pixel, depth);
   var pressed = 0.0;
   for (var k = 0; k < i32(view.solid_count); k++) {
     let solid = solids[k];
@@ -45,7 +64,9 @@ fn liquid_3d(screen: Screen) -> @location(0) vec4f {
       }
       let pane = normal_of(solid, view.eye + span.x * ray);
       let gap = (span.x - depth) * dot(ray, pane) / view.spacing;
-      pressed = f32(span.x < span.y && span.x > 0) * (1 - smoothstep(0.35, 0.7, abs(gap + 0.2) - 0.2));
+      let touches = span.x < span.y && span.x > 0;
+      let closeness = 1 - smoothstep(0.55, 0.9, abs(gap + 0.2));
+      pressed = f32(touches) * closeness * (1 - smoothstep(0.5, 0.9, bulge));
       normal = normalize(mix(normal, pane, pressed));
     }
   }
@@ -56,16 +77,23 @@ fn liquid_3d(screen: Screen) -> @location(0) vec4f {
   let through = look_up(picture, uv_of(point + bent * min(0.7 * thickness, 0.22)));
   let beneath = select(behind.rgb, through.rgb, through.a > depth);
 
-  let light = exp(-0.6 * ABSORPTION * fluid_above(point + 0.05 * bent));
-  let glow = SCATTERED * (0.35 + 0.9 * light) * (0.7 + 0.4 * dot(normal, SUN));
-  let clear = exp(-ABSORPTION * (thickness + 0.035));
-  var color = beneath * clear + glow * (1 - exp(-3.5 * thickness - 0.3));
+  let light = exp(-0.9 * ABSORPTION * fluid_above(point + 0.05 * bent));
+  let glow = SCATTERED * (0.22 + 1.3 * light) * (0.75 + 0.45 * dot(normal, SUN));
+  let clear = exp(-ABSORPTION * (thickness + 0.04));
+  var color = beneath * clear + glow * (1 - exp(-2.5 * thickness - 0.7));
+  // A drop is a lens, and shows the bright floor at its top.
+  let cosine = -dot(direction, normal);
+  color += clear * FLOOR_GLOW * pow(saturate(1 - cosine), 2) * saturate(0.6 + normal.z);
 
-  // Fast, thin water is full of air.
+  // Fast water is full of air where it is thin, or where it bulges into drops and crests.
   let speed = amount.g / max(amount.r, 1e-5);
-  let froth = smoothstep(0.25, 1.0, speed) * (0.10 + 0.55 * exp(-0.35 * amount.r / view.spacing));
-  color = mix(color, FOAM * (0.65 + 0.35 * dot(normal, SUN)), froth);
+  let thin = exp(-0.5 * amount.r / view.spacing);
+  let crest = bulge * (1 - pressed);
+  let froth = smoothstep(0.15, 0.8, speed) * (0.06 * thin + 0.6 * crest * crest);
+  color = mix(color, FOAM * (0.8 + 0.3 * dot(normal, SUN)), froth);
+  let glint = pow(saturate(dot(normal, normalize(SUN - 1.6 * direction))), 70);
+  color += crest * (1.3 * glint + 0.5 * SCATTERED);
 
   let mirror = surroundings(reflect(direction, normal));
-  return vec4f(mix(color, mirror, reflectance(-dot(direction, normal)) * (1 - 0.7 * pressed)), behind.a);
+  return vec4f(mix(color, mirror, reflectance(cosine) * (1 - 0.7 * pressed)), behind.a);
 }

@@ -148,7 +148,9 @@ export class Painter {
 
   /**
    * Filters the first of a pair along both axes.
-   * @param {GPURenderPipeline[]} axes @param {GPUTextureView[]} pair @param {"field" | "depths"} name
+   * @param {GPURenderPipeline[]} axes
+   * @param {GPUTextureView[]} pair
+   * @param {"field" | "depths"} name
    */
   filter(axes, pair, name) {
     this.cover(axes[0], pair[1], { [name]: pair[0] });

@@ -76,8 +76,9 @@ fn place_dot(corner: Corner) -> Quad {
     // So that the marked particles show through the rest.
     radius *= 1 - 0.7 * view.inspecting;
   }
-  radius = visible(particle, radius, 0.75);
-  return facing_eye(particle, radius, vec4f(color, radius / pixel_size(seen(particle.point).z)));
+  let pixel = pixel_size(seen(particle.point).z);
+  radius = max(radius + select(0, 0.6 * pixel, is_flat()), 0.75 * pixel);
+  return facing_eye(particle, radius, vec4f(color, radius / pixel));
 }
 
 // For the loupe, whose scale follows the interaction radius.
@@ -86,7 +87,8 @@ fn place_magnified_dot(corner: Corner) -> Quad {
   var particle = particle_at(corner);
   particle.exists &= is_flat() || particle.mark >= CANDIDATE;
   let radius = view.spacing * select(0.36, 0.1 + 0.08 * particle.mark, !is_flat());
-  return facing_eye(particle, radius, vec4f(color_of(particle), radius / pixel_size(length(view.eye))));
+  let pixels = radius / pixel_size(length(view.eye));
+  return facing_eye(particle, radius, vec4f(color_of(particle), pixels));
 }
 
 fn bulge(corner: vec2f) -> f32 {
@@ -143,7 +145,9 @@ fn add_blot(quad: Quad) -> @location(0) vec4f {
 @vertex
 fn place_ball(corner: Corner) -> Quad {
   let particle = particle_at(corner);
-  let radius = visible(particle, 1.8 * view.dot_radius, 1);
+  // Balls overlap so as to close the surface. Lone drops need not.
+  let company = smoothstep(0.15, 0.9, look_up(field, uv_of(particle.point)).r / view.spacing);
+  let radius = visible(particle, mix(0.9, 1.8, company) * view.dot_radius, 1);
   return facing_eye(particle, radius, vec4f(seen(particle.point).z, radius, 0, 0));
 }
 

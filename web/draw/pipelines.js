@@ -8,6 +8,9 @@ export const COLOR_FORMAT = "rgba16float";
 export const DEPTH_FORMAT = "r32float";
 export const ORDER_FORMAT = "depth32float";
 
+/** In spacings. The shorter rounds remove the streaks that the first leaves along its axes. */
+const SMOOTHING = [3, 1.8, 0.6];
+
 /** @typedef {Awaited<ReturnType<typeof compilePipelines>>} Pipelines */
 
 /** @param {GPUDevice} device */
@@ -92,10 +95,10 @@ export async function compilePipelines(device, canvasFormat) {
       depthStencil,
     });
   /** @param {string} entryPoint @param {GPUTextureFormat} [format] */
-  const bothAxes = (entryPoint, format) =>
+  const bothAxes = (entryPoint, format, SPACINGS = 1) =>
     Promise.all(
       [0, 1].map((VERTICAL) =>
-        screen(modules.smoothing, entryPoint, { format, constants: { VERTICAL } })
+        screen(modules.smoothing, entryPoint, { format, constants: { VERTICAL, SPACINGS } })
       ),
     );
   /**
@@ -135,7 +138,9 @@ export async function compilePipelines(device, canvasFormat) {
     balls: quads("place_ball", "measure_ball", { format: DEPTH_FORMAT }, ordered("less")),
     blurField: bothAxes("blur_field"),
     blurShade: bothAxes("blur_shade"),
-    smoothDepth: bothAxes("smooth_depth", DEPTH_FORMAT),
+    smoothDepth: Promise.all(
+      SMOOTHING.map((reach) => bothAxes("smooth_depth", DEPTH_FORMAT, reach)),
+    ),
     soak: screen(modules.liquid2d, "soak"),
     liquid2d: screen(modules.liquid2d, "liquid_2d"),
     liquid3d: screen(modules.liquid3d, "liquid_3d"),

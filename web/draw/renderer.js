@@ -8,7 +8,6 @@ import { packSolids, packView, SOLID_BYTES } from "./uniforms.js";
 /** @import { About, Shot } from "../types.js" */
 /** @import { Pipelines } from "./pipelines.js" */
 
-const SMOOTHING_ROUNDS = 3;
 const LOUPE_RADII = 2.1; // Interaction radii from its middle to its rim.
 const LOUPE_DISTANCE = 6;
 
@@ -16,7 +15,11 @@ export class Renderer {
   /** @type {About | null} */
   #about = null;
 
-  /** @param {GPUDevice} device @param {HTMLCanvasElement} canvas @param {HTMLCanvasElement} loupe */
+  /**
+   * @param {GPUDevice} device
+   * @param {HTMLCanvasElement} canvas
+   * @param {HTMLCanvasElement} loupe
+   */
   static async create(device, canvas, loupe) {
     const pipelines = await compilePipelines(device, navigator.gpu.getPreferredCanvasFormat());
     return new Renderer(device, pipelines, canvas, loupe);
@@ -94,10 +97,8 @@ export class Renderer {
     painter.scatter(pipelines.blots, field);
     painter.filter(pipelines.blurField, fields, "field");
     if (deep) {
-      painter.scatter(pipelines.balls, depths[0], { order: "load" });
-      for (let round = 0; round < SMOOTHING_ROUNDS; round++) {
-        painter.filter(pipelines.smoothDepth, depths, "depths");
-      }
+      painter.scatter(pipelines.balls, depths[0], { field, order: "load" });
+      for (const round of pipelines.smoothDepth) painter.filter(round, depths, "depths");
       painter.cover(pipelines.liquid3d, pictures[1], { picture, field, shade, depths: depths[0] });
     } else {
       painter.cover(pipelines.soak, shade, { field });

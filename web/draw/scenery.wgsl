@@ -1,7 +1,10 @@
 // What lies behind the fluid: the floor, the solids and the far panes of containers.
 
-const NIGHT = vec3f(0.004, 0.008, 0.018);
-const DUSK = vec3f(0.016, 0.034, 0.070);
+const NIGHT = vec3f(0.002, 0.004, 0.011);
+const DUSK = vec3f(0.008, 0.020, 0.050);
+const FILL = vec3f(-0.35, -0.93, 0.1);
+const FLOOR = vec3f(0.36, 0.44, 0.53);
+const CLAY = vec3f(0.95, 0.30, 0.09);
 const TILE = 0.1;
 
 struct Scenery {
@@ -21,7 +24,17 @@ fn flat_scenery(uv: vec2f) -> vec3f {
   }
   let tiles = (point.xy + view.extent.xy) / (0.5 * TILE);
   let lines = ruling(tiles, vec2f(pixel_size(view.eye.z) / (0.5 * TILE))) * (1 - view.inspecting);
-  return backdrop(uv) * (0.8 + 0.7 * within) * (1 + lines * (0.25 + 0.45 * within));
+  return backdrop(uv) * (0.7 + 0.3 * within) * (1 + lines * (0.25 + 0.75 * within));
+}
+
+// Light gathers under crests of the fluid, as behind a lens.
+fn caustic(point: vec3f) -> f32 {
+  let uv = 0.5 + vec2f(0.5, -0.5) * lit(point).xy;
+  let step = vec2f(max(0.005, 0.5 * view.spacing), 0);
+  let around = look_up(shade, uv + step).r + look_up(shade, uv - step).r +
+    look_up(shade, uv + step.yx).r + look_up(shade, uv - step.yx).r;
+  let crest = (4 * look_up(shade, uv).r - around) / step.x;
+  return 0.75 + 2.2 * smoothstep(0.0, 2.0, crest) - 0.35 * smoothstep(0.0, 1.0, -crest);
 }
 
 fn daylight(point: vec3f, normal: vec3f) -> vec3f {
@@ -36,15 +49,28 @@ fn daylight(point: vec3f, normal: vec3f) -> vec3f {
     }
   }
   let water = fluid_above(point);
-  let filtered = exp(-0.55 * ABSORPTION * water) * mix(0.62, 1.0, exp(-25 * water));
-  return sky * vec3f(0.30, 0.39, 0.52) + sun * vec3f(0.85, 0.80, 0.72) * filtered;
+  let filtered = exp(-0.6 * ABSORPTION * water) * mix(0.55 * caustic(point), 1.0, exp(-45 * water));
+  let fill = pow(saturate(0.3 + 0.7 * dot(normal, FILL)), 2) * vec3f(0.70, 0.72, 0.78);
+  return sky * (vec3f(0.10, 0.17, 0.28) + fill) + sun * vec3f(0.95, 0.92, 0.86) * filtered;
 }
 
 fn tiled(point: vec3f, ray: vec3f, depth: f32) -> f32 {
   let tiles = (point.xy + view.extent.xy) / TILE;
   let per_pixel = pixel_size(depth) / TILE * sqrt(1 + ray.xy * ray.xy / (ray.z * ray.z));
   let wave = clamp(sin(PI * tiles) / (PI * per_pixel), vec2f(-1), vec2f(1));
-  return (1 + 0.10 * wave.x * wave.y) * (1 - 0.28 * ruling(tiles, per_pixel));
+  return (1 + 0.14 * wave.x * wave.y) * (1 - 0.4 * ruling(tiles, per_pixel));
+}
+
+// The top of a wide box is tiled like the floor. All else is glazed clay.
+fn painted(solid: Solid, ray: vec3f, depth: f32) -> vec3f {
+  let point = view.eye + depth * ray;
+  let normal = normal_of(solid, point);
+  if solid.shape == BOX && solid.b.x - solid.a.x > view.extent.x && normal.z > 0.9 {
+    return FLOOR * tiled(point, ray, depth) * daylight(point, normal);
+  }
+  let direction = normalize(ray);
+  let gloss = surroundings(reflect(direction, normal)) * reflectance(-dot(direction, normal));
+  return CLAY * daylight(point, normal) + 0.6 * gloss;
 }
 
 fn deep_scenery(uv: vec2f) -> vec4f {
@@ -55,27 +81,21 @@ fn deep_scenery(uv: vec2f) -> vec4f {
   if to_floor > 0 && to_floor < FAR && ray.z < 0 {
     let point = view.eye + to_floor * ray;
     let beyond = length(max(abs(point.xy) - 0.7 * view.extent.xy, vec2f(0)));
-    let spotlight = exp(-4.2 * beyond * beyond / (0.45 + beyond));
-    let floor = 0.42 * tiled(point, ray, to_floor) * daylight(point, vec3f(0, 0, 1));
-    color = mix(color, floor * mix(vec3f(0.45, 0.68, 1), vec3f(1), spotlight), spotlight);
+    let spotlight = exp(-7 * beyond * beyond / (0.4 + beyond));
+    let floor = FLOOR * tiled(point, ray, to_floor) * daylight(point, vec3f(0, 0, 1));
+    color = mix(color, floor * mix(vec3f(0.25, 0.55, 1), vec3f(1), spotlight), spotlight);
   }
   for (var k = 0; k < i32(view.solid_count); k++) {
     let solid = solids[k];
     let span = passage(solid, view.eye, ray);
     if solid.container == 0 && span.x < min(span.y, depth) && span.x > 0 {
       depth = span.x;
-      let point = view.eye + depth * ray;
-      let normal = normal_of(solid, point);
-      let is_ground = solid.shape == BOX && solid.b.x - solid.a.x > view.extent.x && normal.z > 0.9;
-      let paint = select(vec3f(0.80, 0.47, 0.26), vec3f(0.42 * tiled(point, ray, depth)), is_ground);
-      let gloss = surroundings(reflect(normalize(ray), normal));
-      color = paint * daylight(point, normal) + 0.015 * gloss * f32(!is_ground);
+      color = painted(solid, ray, depth);
     }
   }
   for (var k = 0; k < i32(view.solid_count); k++) {
-    let span = passage(solids[k], view.eye, ray);
-    if solids[k].container == 1 && span.x < span.y && span.y > 0 && span.y < depth {
-      color = glazed(color, solids[k], ray, span.y, 0.45);
+    if solids[k].container == 1 {
+      color = glazed(color, solids[k], ray, false, depth);
     }
   }
   return vec4f(color * (1 - 0.7 * view.inspecting), depth);

@@ -1,6 +1,7 @@
 // Filters along one axis of the picture. Each takes a fixed number of samples at any zoom.
 
 override VERTICAL: bool;
+override SPACINGS = 1.0; // How far the depth is smoothed.
 
 fn axis() -> vec2f {
   return select(vec2f(1, 0), vec2f(0, 1), VERTICAL);
@@ -21,23 +22,20 @@ fn blur_field(screen: Screen) -> @location(0) vec4f {
 
 @fragment
 fn blur_shade(screen: Screen) -> @location(0) vec4f {
-  return blurred(screen.uv, axis() * max(4 / vec2f(textureDimensions(field)), vec2f(0.6 * view.spacing)));
-}
-
-fn depth_at(pixel: vec2f) -> f32 {
-  return textureLoad(depths, vec2i(clamp(pixel, vec2f(0), view.pixels - 1)), 0).r;
+  let reach = max(4 / vec2f(textureDimensions(field)), vec2f(0.6 * view.spacing));
+  return blurred(screen.uv, axis() * reach);
 }
 
 // After the narrow-range filter of Truong and Yuksel 2018. Samples are taken in opposite pairs, and
 // a pair is dropped if either lies on another sheet of liquid, so slopes and outlines stay put.
 @fragment
 fn smooth_depth(screen: Screen) -> @location(0) f32 {
-  const PAIRS = 7;
+  const PAIRS = 6;
   let depth = depth_at(screen.pixel.xy);
   if depth == 0 {
     return 0;
   }
-  let reach = max(2.6 * view.spacing / pixel_size(depth), PAIRS);
+  let reach = max(SPACINGS * view.spacing / pixel_size(depth), 2);
   let stride = reach / PAIRS;
   let tolerance = 2.5 * view.spacing;
   var last = vec2f(depth);

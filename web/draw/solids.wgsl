@@ -73,18 +73,48 @@ fn passage(solid: Solid, start: vec3f, ray: vec3f) -> vec2f {
   return overlap(tube, through_slab(dot(a, axis), dot(b, axis), dot(ray, axis)));
 }
 
-// Lays over a colour one pane of a container, which the ray meets at some depth.
-fn glazed(color: vec3f, solid: Solid, ray: vec3f, depth: f32, strength: f32) -> vec3f {
-  let point = view.eye + depth * ray;
-  let normal = normal_of(solid, point);
-  let direction = normalize(ray);
-  let cosine = abs(dot(normal, direction));
-  let rim = nearness(solid, point).rim / pixel_size(depth) * sqrt(cosine) / view.line_width;
-  let edge = 0.75 * exp(-0.5 * rim * rim) + 0.06 * exp(-0.12 * rim);
-  let mirror = min(surroundings(reflect(direction, normal)), vec3f(3));
-  let curved = f32(solid.shape != BOX) * pow(1 - cosine, 4);
-  let pane = mix(color, mirror, strength * 0.3 * reflectance(cosine));
-  return mix(pane, GLASS, strength * saturate(edge + 0.5 * curved));
+// How brightly a box's edges shine on a ray: those on its near side, or the others.
+fn frame(solid: Solid, ray: vec3f, near: bool) -> f32 {
+  var least = 1e4; // Pixels.
+  for (var k = 0u; k < 12; k++) {
+    let axis = vec3u(0, 1, 2) == vec3u(k / 4);
+    let high = (vec3u(k) & (vec3u(1) << ((vec3u(2, 3, 4) - k / 4) % 3))) != vec3u(0);
+    let start = select(solid.a, solid.b, high & !axis) - view.eye;
+    let faces_eye = any(select(start > vec3f(0), start < vec3f(0), high) & !axis);
+    let edge = select(vec3f(0), solid.b - solid.a, axis);
+    let across = cross(edge, ray);
+    let point = start + edge * saturate(-dot(cross(start, ray), across) / dot(across, across));
+    let depth = dot(point, view.forward);
+    if faces_eye == near && depth > 0 {
+      least = min(least, distance(point, depth * ray) / pixel_size(depth));
+    }
+  }
+  return 0.6 * stroke(least) + 0.035 * exp(-0.2 * least / view.line_width);
+}
+
+// Lays over a colour the near or the far side of a container, unless something else comes first.
+fn glazed(color: vec3f, solid: Solid, ray: vec3f, near: bool, obstacle: f32) -> vec3f {
+  let span = passage(solid, view.eye, ray);
+  let depth = select(span.y, span.x, near);
+  if depth > obstacle + 0.01 || depth < 0 {
+    return color;
+  }
+  var pane = color;
+  var shine = 0.0;
+  if span.x < span.y {
+    let point = view.eye + depth * ray;
+    let normal = normal_of(solid, point);
+    let cosine = abs(dot(normal, normalize(ray)));
+    let mirror = min(surroundings(reflect(normalize(ray), normal)), vec3f(3));
+    let rim = nearness(solid, point).rim / pixel_size(depth) * sqrt(cosine);
+    let inside = smoothstep(0.0, 0.12, cosine);
+    pane = mix(color, mirror * GLASS, 0.16 * inside * reflectance(cosine));
+    shine = 0.4 * inside * (pow(1 - cosine, 5) + stroke(0.6 * rim));
+  }
+  if solid.shape == BOX {
+    shine = frame(solid, ray, near);
+  }
+  return mix(pane, GLASS, shine * select(0.45, 0.9, near));
 }
 
 // In 2D: the distance to the nearest wall, negative inside it. Containers get walls of some
@@ -93,7 +123,7 @@ fn clearance(point: vec3f) -> f32 {
   var least = FAR;
   for (var k = 0; k < i32(view.solid_count); k++) {
     let outside = nearness(solids[k], point).distance;
-    let wall = max(0.007, 0.6 * view.spacing);
+    let wall = max(0.005, 0.8 * view.spacing);
     least = min(least, select(outside, abs(outside - wall) - wall, solids[k].container == 1));
   }
   return least;

@@ -1,7 +1,7 @@
 // A simulation that runs in this page, on the visitor's GPU.
 
 import { Fluid } from "../player.js";
-import { fetchOk, overLimit, reasonOf, stopped } from "../problems.js";
+import { fetchOk, overLimit, stopped } from "../problems.js";
 
 /** @import { About, Pointer, Settings, Source } from "../types.js" */
 
@@ -21,7 +21,8 @@ export class LocalSource {
     try {
       return new LocalSource(about, await Fluid.create(device, plan, bytes), count);
     } catch (error) {
-      throw overLimit(reasonOf(error));
+      // The player reports a limit with a plain Error. Any other kind is a fault.
+      throw error instanceof Error && error.name === "Error" ? overLimit(error.message) : error;
     }
   }
 
@@ -69,12 +70,8 @@ export class LocalSource {
   }
 
   /** @param {number} support @param {"grid" | "hash"} index */
-  async relayout(support, index) {
-    try {
-      await this.fluid.relayout(support, index);
-    } catch (error) {
-      throw overLimit(reasonOf(error));
-    }
+  relayout(support, index) {
+    return this.fluid.relayout(support, index);
   }
 
   /** Timing the passes takes a step. @param {boolean} mayStep */

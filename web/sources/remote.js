@@ -1,6 +1,6 @@
 // Frames that the program sends: of a run that goes on, or of an output folder.
 
-import { fetchOk, overLimit, stopped } from "../problems.js";
+import { fetchOk, stopped } from "../problems.js";
 
 /** @import { About, Particles, Pointer, Settings, Source } from "../types.js" */
 
@@ -61,9 +61,10 @@ class RemoteSource {
 
 /** @implements {Source} */
 export class LiveSource extends RemoteSource {
-  /** Changes that go out with the next request. @type {{settings?: Settings, pointer?: Pointer | null}} */
+  /** @type {{settings?: Settings, pointer?: Pointer | null}} */
   #unsent = {};
   #lastStatus = 0;
+  relayoutRestarts = true;
 
   /** @param {GPUDevice} device */
   static async open(device) {
@@ -73,13 +74,12 @@ export class LiveSource extends RemoteSource {
   }
 
   /** Sends an order and shows the frame after it. @param {object} order */
-  async #control(order, refusal = stopped) {
+  async #control(order) {
     const body = JSON.stringify({ ...this.#unsent, ...order });
     this.#unsent = {};
     if (body !== "{}") {
       const headers = { "Content-Type": "application/json" };
-      const answer = await (await fetchOk("api/control", { method: "POST", headers, body })).json();
-      if (answer.error) throw refusal(answer.error);
+      await fetchOk("api/control", { method: "POST", headers, body });
     }
     await this.show("api/frame");
   }
@@ -112,7 +112,7 @@ export class LiveSource extends RemoteSource {
 
   /** @param {number} support @param {"grid" | "hash"} index */
   relayout(support, index) {
-    return this.#control({ support, index }, (reason = "") => overLimit(reason));
+    return this.#control({ support, index });
   }
 
   /** @param {Settings} settings */

@@ -79,7 +79,10 @@ class Gestures {
     this.lab.redraw();
   }
 
-  /** Two fingers drag by their middle and zoom by their distance. @param {number} id @param {number[]} from @param {number[]} to */
+  /**
+   * Two fingers drag by their middle and zoom by their distance.
+   * @param {number} id @param {number[]} from @param {number[]} to
+   */
   #moveCamera(id, from, to) {
     const camera = this.lab.experiment?.camera;
     const other = [...this.#held].find(([key]) => key !== id)?.[1];

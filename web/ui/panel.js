@@ -89,6 +89,7 @@ function connectPresets(lab) {
     lab.open();
   });
   lab.addEventListener("open", () => {
+    find("presets").querySelector("[aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
     const counts = lab.preset?.counts ?? [];
     select.replaceChildren(
       new Option("Most in real time", ""),

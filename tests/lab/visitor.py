@@ -1,0 +1,122 @@
+"""Drives the lab's page in the system's Chromium, whose WebGPU runs in software."""
+
+import contextlib
+import shutil
+import time
+
+from playwright.sync_api import sync_playwright
+
+# With fewer of these, compute works but drawing loses the device.
+FLAGS = [
+    "--enable-unsafe-webgpu",
+    "--enable-features=Vulkan",
+    "--use-vulkan=swiftshader",
+    "--use-angle=swiftshader",
+]
+PATIENCE = 240  # Seconds. Only a test that fails waits this long.
+
+
+@contextlib.contextmanager
+def chromium():
+    program = shutil.which("chromium")
+    which = {"executable_path": program} if program else {"channel": "chromium"}
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(args=FLAGS, **which) as browser,
+    ):
+        yield browser
+
+
+class Visitor:
+    """One tab. Its expressions are JavaScript, and may use `lab` and `source`."""
+
+    def __init__(self, page):
+        self.page = page
+        self.errors = []
+        self.requests = []
+        page.set_default_timeout(1000 * PATIENCE)
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("console", self._hear)
+        page.on("request", lambda request: self.requests.append(request.url))
+
+    def _hear(self, message):
+        if message.type == "error":
+            self.errors.append(message.text)
+
+    def open(self, url):
+        self.page.goto(url)
+        self.wait_until("lab.experiment")
+        return self
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def slide(self, label, key):
+        """Takes a slider to its "Home" or its "End"."""
+        self.page.get_by_label(label, exact=True).press(key)
+
+    def spot(self, x, y):
+        """The page's coordinates of a place in the picture, whose sides run from 0 to 1."""
+        box = self.page.locator("#picture").bounding_box()
+        return box["x"] + x * box["width"], box["y"] + y * box["height"]
+
+    def text(self, selector):
+        self.between_frames("null")
+        return self.page.locator(selector).inner_text()
+
+    def ask(self, expression):
+        return self.page.evaluate(f"""async () => {{
+            const {{ lab }} = await import(new URL("main.js", location.href));
+            const source = lab?.experiment?.source;
+            return lab && ({expression});
+        }}""")
+
+    def between_frames(self, expression):
+        """Evaluates it after whatever the page has still to do."""
+        return self.ask(f"""new Promise((resolve, reject) => {{
+            const watch = () => lab.problem && reject(lab.problem);
+            lab.addEventListener("change", watch);
+            watch();
+            lab.later(() => (async () => {expression})().then(resolve, reject));
+        }})""")
+
+    def problem(self):
+        """The message that the page shows, if any."""
+        box = self.page.locator("#problem")
+        return box.inner_text() if box.is_visible() else None
+
+    def wait_for_problem(self):
+        self.page.locator("#problem").wait_for()
+        return self.problem()
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not self.ask(f"Boolean({condition})"):
+            trouble = self.problem() or self.errors
+            assert not trouble, trouble
+            assert time.monotonic() < deadline, f"Gave up on {condition}"
+            self.page.wait_for_timeout(100)
+
+    def simulate(self, seconds):
+        """Advances a paused page by just so long, and draws only the end."""
+        self.between_frames(f"""{{
+            for (const end = source.time + {seconds}; end - source.time > 1e-5;) {{
+                await lab.experiment.sync();
+                await source.advance(Math.min(end - source.time, 1 / 30), 10);
+            }}
+        }}""")
+
+    def particles(self):
+        """(x, y, z, speed) of each, in the order of their ids."""
+        places, readings = self.between_frames("""{
+            const { places, readings } = await source.read();
+            return [[...places], [...readings]];
+        }""")
+        order = sorted(range(0, len(readings), 4), key=lambda k: readings[k + 3])
+        return [tuple(places[k : k + 4]) for k in order]
+
+    def screenshot(self, **options):
+        """Of a paused page, once it is drawn in full detail."""
+        self.between_frames("null")
+        self.wait_until("lab.isSharp")
+        return self.page.screenshot(**options)
