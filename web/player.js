@@ -30,7 +30,10 @@ const LONGEST_BATCH = 256;
  * @param {GPUAdapter} adapter
  */
 export function limitsFor({ limits }) {
-  return { maxBufferSize: limits.maxBufferSize, maxStorageBufferBindingSize: limits.maxStorageBufferBindingSize };
+  return {
+    maxBufferSize: limits.maxBufferSize,
+    maxStorageBufferBindingSize: limits.maxStorageBufferBindingSize,
+  };
 }
 
 /**
@@ -41,9 +44,16 @@ export function limitsFor({ limits }) {
  */
 async function compile(device, { name, code, bindings, groups }, buffers) {
   const layout = device.createBindGroupLayout({
-    entries: bindings.map(({ type }, binding) => ({ binding, visibility: GPUShaderStage.COMPUTE, buffer: { type } })),
+    entries: bindings.map(({ type }, binding) => ({
+      binding,
+      visibility: GPUShaderStage.COMPUTE,
+      buffer: { type },
+    })),
   });
-  const entries = bindings.map(({ buffer }, binding) => ({ binding, resource: { buffer: buffers[buffer] } }));
+  const entries = bindings.map(({ buffer }, binding) => ({
+    binding,
+    resource: { buffer: buffers[buffer] },
+  }));
   const pipeline = await device.createComputePipelineAsync({
     label: name,
     layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
@@ -62,13 +72,17 @@ async function allocate(device, plan) {
   const [size, most] = [needed, limit].map((bytes) => `${Math.round(bytes / 2 ** 20)} MiB`);
   const particles = `${plan.count.toLocaleString("en")} particles`;
   if (needed > limit) {
-    throw new Error(`${particles} need a buffer of ${size}, and this GPU's limit is ${most}. Choose fewer.`);
+    throw new Error(
+      `${particles} need a buffer of ${size}, and this GPU's limit is ${most}. Choose fewer.`,
+    );
   }
   const { STORAGE, UNIFORM, VERTEX, COPY_SRC, COPY_DST } = GPUBufferUsage;
   const usage = STORAGE | UNIFORM | VERTEX | COPY_SRC | COPY_DST;
   device.pushErrorScope("out-of-memory");
   const buffers = Object.fromEntries(
-    Object.entries(plan.buffers).map(([label, size]) => [label, device.createBuffer({ label, size, usage })]),
+    Object.entries(plan.buffers).map((
+      [label, size],
+    ) => [label, device.createBuffer({ label, size, usage })]),
   );
   if (!await device.popErrorScope()) return buffers;
   for (const buffer of Object.values(buffers)) buffer.destroy();
@@ -97,7 +111,9 @@ export class Fluid {
    */
   static async create(device, plan, bytes) {
     const buffers = await allocate(device, plan);
-    const dispatches = await Promise.all(plan.kernels.map((kernel) => compile(device, kernel, buffers)));
+    const dispatches = await Promise.all(
+      plan.kernels.map((kernel) => compile(device, kernel, buffers)),
+    );
     const fluid = new Fluid(device, plan, bytes, buffers, dispatches);
     await fluid.reset();
     return fluid;
@@ -147,7 +163,9 @@ export class Fluid {
     const { queue } = this.#device;
     const { records, state } = this.#plan;
     const size = this.#bytes.byteLength / records.length;
-    records.forEach((name, k) => queue.writeBuffer(this.#buffers[name], 0, this.#bytes, k * size, size));
+    records.forEach((name, k) =>
+      queue.writeBuffer(this.#buffers[name], 0, this.#bytes, k * size, size)
+    );
     queue.writeBuffer(this.#buffers.state, 0, new Uint32Array(state));
     await this.relayout(this.#layout.support, this.#layout.index);
   }
@@ -194,7 +212,9 @@ export class Fluid {
   /** Means over a thousand particles or so, and how full the hash is. */
   async statistics() {
     await this.#show(Math.ceil(this.count / 1009));
-    const [, , surveyed, candidates, neighbors, occupied, shared] = new Uint32Array(await this.#fetch("notes"));
+    const [, , surveyed, candidates, neighbors, occupied, shared] = new Uint32Array(
+      await this.#fetch("notes"),
+    );
     const { slots } = this.#layout;
     return {
       neighbors: neighbors / surveyed,
@@ -233,7 +253,10 @@ export class Fluid {
 
   async read() {
     const [places, readings] = await Promise.all([this.#fetch("places"), this.#fetch("record4")]);
-    return { places: new Float32Array(places), readings: new Float32Array(readings, 0, 4 * this.count) };
+    return {
+      places: new Float32Array(places),
+      readings: new Float32Array(readings, 0, 4 * this.count),
+    };
   }
 
   destroy() {
@@ -243,7 +266,11 @@ export class Fluid {
   /** @param {number} stride Between the particles to survey, or 0 for none. */
   async #show(stride = 0) {
     const { show, inspect } = this.#plan.programs;
-    this.#device.queue.writeBuffer(this.#buffers.notes, 0, new Uint32Array([this.#chosen, stride, 0, 0, 0, 0, 0]));
+    this.#device.queue.writeBuffer(
+      this.#buffers.notes,
+      0,
+      new Uint32Array([this.#chosen, stride, 0, 0, 0, 0, 0]),
+    );
     await this.#play(stride || this.#chosen !== NO_PARTICLE ? [...show, ...inspect] : show);
     return new Float32Array(await this.#fetch("state"));
   }

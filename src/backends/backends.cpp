@@ -41,7 +41,9 @@ Device find_cpu() {
 
 Device find_device(Backend backend) {
   const bool any = backend == Backend::automatic;
-  Device gpu{backend, false, "this program was built without it"};
+  Device gpu{backend, false,
+             fmt::format("this program was built without {}",
+                         backend == Backend::cuda ? "CUDA" : "wgpu-native")};
   if constexpr (with_cuda) {
     if (any || backend == Backend::cuda) gpu = find_cuda_device();
   }

@@ -45,6 +45,15 @@ Result step_rate(double spacing, double from, double to, const std::string& inde
   return result;
 }
 
+/// A block of fluid in a corner of its tank.
+std::string tank(std::string_view head, std::string_view fluid, std::string_view tank) {
+  const std::string_view zero = head.starts_with("dimensions = 2") ? "0, 0" : "0, 0, 0";
+  return fmt::format(
+      "{0}\n[[fluid]]\nbox = {{ min = [{1}], max = [{2}] }}\n[[solid]]\nbox = {{ min = [{1}], max "
+      "= [{3}] }}\ncontainer = true\n",
+      head, zero, fluid, tank);
+}
+
 Particles jittered(const Setup& setup, bool shuffled) {
   std::mt19937 random(1);
   std::vector<std::uint32_t> order(setup.particles.size());
@@ -65,15 +74,15 @@ Particles jittered(const Setup& setup, bool shuffled) {
 /// A jittered lattice as a fluid in its box. The time includes the first sort, of the order given.
 Result classic_step(int side, bool shuffled, const std::string& index, const Options& options) {
   constexpr int steps = 100;
-  const std::string text = fmt::format(
-      "spacing = 1\nduration = 1\nsolver = {{ method = 'classic', support = 2, neighbors = '{1}' "
-      "}}\n"
-      "[[fluid]]\nbox = {{ min = [0, 0, 0], max = [{0}, {0}, {0}] }}\n"
-      "[[solid]]\nbox = {{ min = [0, 0, 0], max = [{0}, {0}, {0}] }}\ncontainer = true\n",
-      side, index);
+  const std::string size = fmt::format("{0}, {0}, {0}", side);
+  const std::string text =
+      tank("spacing = 1\nduration = 1\n[solver]\nmethod = 'classic'\nsupport = 2\nneighbors = '" +
+               index + "'",
+           size, size);
   Setup setup = prepare(parse_scene(text, "cloud", options.settings), options.run.backend);
   Particles cloud = jittered(setup, shuffled);
   Engine engine(std::move(setup), options.run.threads);
+  engine.take_steps(1);  // Compiles the kernels.
   engine.executor().write_particles(std::move(cloud));
   const Stopwatch watch;
   engine.executor().run(engine.setup().solver.start);
@@ -87,6 +96,34 @@ Result classic_step(int side, bool shuffled, const std::string& index, const Opt
   }
   return result;
 }
+
+/// A whole run at default settings, for shapes of scene that marin does not stand for.
+Result whole_run(const std::string& text, const Options& options) {
+  const Scene scene = parse_scene(text, "case", options.settings);
+  const Stopwatch starting;
+  Simulation simulation(scene, options.run);
+  simulation.advance_to(simulation.survey().time_step);  // Compiles the kernels.
+  const double start = starting.seconds();
+  const Stopwatch watch;
+  simulation.advance_to(scene.duration);
+  const double seconds = watch.seconds();
+  const auto particles = static_cast<double>(simulation.survey().fluid_particles);
+  const auto steps = static_cast<double>(simulation.steps());
+  Result result{{{"simulated seconds a second", scene.duration / seconds},
+                 {"million particle-steps a second", particles * steps / seconds / 1e6},
+                 {"particles", particles},
+                 {"seconds to start", start}},
+                simulation.profile(profiled_steps),
+                {}};
+  if (simulation.census().particles_lost > 0) result.fault = "particles were lost";
+  return result;
+}
+
+const char* const spray = R"(spacing = 0.01
+duration = 1
+gravity = [0, 0, 0]
+fluid = [{ sphere = { center = [-0.5, 0, 0], radius = 0.5 }, velocity = [5, 0, 0] },
+         { sphere = { center = [0.5, 0.2, 0], radius = 0.5 }, velocity = [-5, 0, 0] }])";
 
 }  // namespace
 
@@ -116,6 +153,20 @@ std::vector<Case> cases() {
        bind_front(classic_step, 216, false, "auto")},
       {"big_cloud_shuffled", "the same in random order", false,
        bind_front(classic_step, 216, true, "auto")},
+      {"block", "a 10 m block of a million particles collapses", false,
+       bind_front(whole_run, tank("spacing = 0.1\nduration = 5", "10, 10, 10", "28, 14, 14"))},
+      {"sheet", "a sheet 3 particles thick", false,
+       bind_front(whole_run, tank("spacing = 0.01\nduration = 0.5", "8, 8, 0.03", "9, 9, 0.1"))},
+      {"channel", "a channel 10 particles wide and 20,000 long", false,
+       bind_front(whole_run,
+                  tank("spacing = 0.01\nduration = 0.5", "0.1, 200, 0.1", "0.1, 220, 0.2"))},
+      {"spray", "two balls burst in empty space", false, bind_front(whole_run, spray)},
+      {"flat", "4 million particles in 2D", false,
+       bind_front(whole_run,
+                  tank("dimensions = 2\nspacing = 0.005\nduration = 0.1", "10, 10", "30, 15"))},
+      {"tiny", "2,000 particles", true,
+       bind_front(whole_run,
+                  tank("spacing = 0.02\nduration = 2", "0.2, 0.2, 0.4", "0.8, 0.2, 0.6"))},
   };
 }
 

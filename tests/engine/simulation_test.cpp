@@ -102,7 +102,7 @@ TEST_P(Simulations, ThatDivergeNameTimePlaceAndRemedy) {
 
 TEST_P(Simulations, FallForEverInFlatMemory) {
   Simulation simulation = start(
-      "spacing = 0.1\nduration = 1\nfluid = [{ box = { min = [0, 0, 0], max = [0.4, 0.4, 0.4] } "
+      "spacing = 1\nduration = 1\nfluid = [{ box = { min = [0, 0, 0], max = [4, 4, 4] } "
       "}]");
   EXPECT_EQ(simulation.survey().index, IndexKind::hash);
   simulation.advance_to(1);
@@ -112,7 +112,9 @@ TEST_P(Simulations, FallForEverInFlatMemory) {
   const Frame frame = simulation.frame().get();
   // In a leapfrog the velocities are half a step behind.
   EXPECT_NEAR(mean_velocity(frame)[2], -9.81 * (12 - simulation.survey().time_step / 2), 0.01);
-  for (const Vector& position : frame.positions) EXPECT_NEAR(position[2], 2 - 9.81 * 72, 1.6);
+  double height = 0;
+  for (const Vector& position : frame.positions) height += position[2] / 64;
+  EXPECT_NEAR(height, 2 - 9.81 * 72, 0.01);
 }
 
 TEST_P(Simulations, KeepTheirNeighboursOutsideTheDomain) {

@@ -16,8 +16,7 @@ int list_slots(const Layout& layout) {
 }
 
 std::size_t list_batches(const Layout& layout, std::size_t capacity) {
-  return (capacity / BatchLists::warp + 1) * BatchLists::warp * list_slots(layout) +
-         BatchLists::warp;
+  return (capacity / BatchLists::warp + 1) * BatchLists::warp * list_slots(layout);
 }
 
 /// Some records of some particles, on the device.

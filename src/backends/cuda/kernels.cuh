@@ -13,7 +13,7 @@ struct BatchLists {
   static constexpr std::uint32_t too_long = ~0U;  ///< In `last` of the first slot.
 
   Batch* batches;
-  int slots;  ///< One more can be read.
+  int slots;
 
   __device__ Batch* of(std::uint32_t i) const {
     return batches + (std::size_t{i / warp} * slots * warp + i % warp);
@@ -87,13 +87,9 @@ __device__ __forceinline__ void for_each_neighbor(const PassData& data, const Ba
       while (found.mask != 0) visit(found.take());
     });
   }
-  Batch next = *(slot += warp);
   while (batch.mask != 0) {
     const std::uint32_t j = batch.take();
-    if (batch.mask == 0) {
-      batch = next;
-      next = *(slot += warp);
-    }
+    if (batch.mask == 0) batch = *(slot += warp);
     visit(j);
   }
 }

@@ -165,7 +165,7 @@ std::size_t webgpu_executor_bytes(const Layout& layout, std::size_t capacity) {
 
 Device find_webgpu_device(bool software) {
   try {
-    const Adapter adapter;
+    const Adapter& adapter = Adapter::shared();
     // WebGPU does not tell what is free. A third of a run's memory is in its largest buffer.
     return {Backend::webgpu, software || !adapter.software,
             adapter.name + (adapter.software ? ", in software" : ""), 4 * adapter.largest_buffer()};

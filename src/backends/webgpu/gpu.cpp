@@ -3,12 +3,15 @@
 #include <wgpu.h>
 
 #include <atomic>
+#include <chrono>
 #include <cstring>
 
 #include "riada/error.hpp"
 
 namespace riada::wgsl {
 namespace {
+
+const WGPUBufferUsage readable = WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst;
 
 WGPUStringView view_of(std::string_view text) { return {text.data(), text.size()}; }
 std::string text_of(WGPUStringView view) {
@@ -26,8 +29,7 @@ Handle request(std::string_view what, const auto& ask) {
   };
   info.userdata1 = &answer;
   ask(info);
-  if (answer.first == nullptr)
-    throw RunError(fmt::format("{}", what.empty() ? answer.second : what));
+  if (answer.first == nullptr) throw RunError(what.empty() ? answer.second : std::string(what));
   return answer.first;
 }
 
@@ -58,6 +60,11 @@ Adapter::Adapter() {
   wgpuAdapterInfoFreeMembers(info);
 }
 
+const Adapter& Adapter::shared() {
+  static const Adapter& adapter = *new Adapter;  // Never freed: drivers may be gone by then.
+  return adapter;
+}
+
 Gpu::Gpu() {
   WGPUDeviceDescriptor descriptor{};
   descriptor.requiredLimits = &adapter_.limits;
@@ -71,6 +78,9 @@ Gpu::Gpu() {
   device_.reset(request<WGPURequestDeviceCallbackInfo, WGPUDevice>(
       "", [&](auto info) { wgpuAdapterRequestDevice(adapter_.handle.get(), &descriptor, info); }));
   queue_.reset(wgpuDeviceGetQueue(device_.get()));
+  // wgpu gives a pool back to the driver with its last buffer, and getting it again takes long.
+  anchors_ = {allocate(4, readable),
+              allocate(4, WGPUBufferUsage_MapWrite | WGPUBufferUsage_CopySrc)};
 }
 
 void Gpu::check() {
@@ -80,29 +90,27 @@ void Gpu::check() {
 
 Buffer Gpu::allocate(std::size_t bytes, WGPUBufferUsage usage) {
   WGPUBufferDescriptor descriptor{};
-  descriptor.usage = usage | WGPUBufferUsage_CopyDst;
+  descriptor.usage = usage;
   descriptor.size = bytes;
   Buffer buffer(wgpuDeviceCreateBuffer(device_.get(), &descriptor));
   check();
   return buffer;
 }
 
-Dispatch Gpu::compile(const Kernel& kernel, const Buffers& buffers) {
+Gpu::Compiled Gpu::build(const Kernel& kernel) {
   std::vector<WGPUBindGroupLayoutEntry> slots(kernel.bindings.size());
-  std::vector<WGPUBindGroupEntry> entries(kernel.bindings.size());
   for (std::uint32_t k = 0; k < slots.size(); ++k) {
-    const auto& [buffer, type] = kernel.bindings[k];
-    slots[k].binding = entries[k].binding = k;
+    const std::string& type = kernel.bindings[k].type;
+    slots[k].binding = k;
     slots[k].visibility = WGPUShaderStage_Compute;
     slots[k].buffer.type = type == "uniform"   ? WGPUBufferBindingType_Uniform
                            : type == "storage" ? WGPUBufferBindingType_Storage
                                                : WGPUBufferBindingType_ReadOnlyStorage;
-    entries[k].buffer = buffers.at(buffer).get();
-    entries[k].size = WGPU_WHOLE_SIZE;
   }
+  Compiled compiled;
   const WGPUBindGroupLayoutDescriptor slots_descriptor{nullptr, {}, slots.size(), slots.data()};
   WGPUBindGroupLayout group = wgpuDeviceCreateBindGroupLayout(device_.get(), &slots_descriptor);
-  const Owned<WGPUBindGroupLayout, wgpuBindGroupLayoutRelease> group_owner(group);
+  compiled.slots.reset(group);
   const WGPUPipelineLayoutDescriptor layout_descriptor{nullptr, {}, 1, &group};
   const Owned<WGPUPipelineLayout, wgpuPipelineLayoutRelease> layout(
       wgpuDeviceCreatePipelineLayout(device_.get(), &layout_descriptor));
@@ -118,9 +126,22 @@ Dispatch Gpu::compile(const Kernel& kernel, const Buffers& buffers) {
       view_of(kernel.name),
       layout.get(),
       {nullptr, module.get(), view_of("main"), 0, nullptr}};
-  const WGPUBindGroupDescriptor bindings{nullptr, {}, group, entries.size(), entries.data()};
-  Dispatch dispatch{{}, {}, kernel.groups};
-  dispatch.pipeline.reset(wgpuDeviceCreateComputePipeline(device_.get(), &pipeline));
+  compiled.pipeline.reset(wgpuDeviceCreateComputePipeline(device_.get(), &pipeline));
+  check();
+  return compiled;
+}
+
+Dispatch Gpu::compile(const Kernel& kernel, const Buffers& buffers) {
+  Compiled& compiled = compiled_[kernel.code];
+  if (!compiled.pipeline) compiled = build(kernel);
+  std::vector<WGPUBindGroupEntry> entries(kernel.bindings.size());
+  for (std::uint32_t k = 0; k < entries.size(); ++k) {
+    entries[k] = {nullptr, k,      buffers.at(kernel.bindings[k].buffer).get(), 0, WGPU_WHOLE_SIZE,
+                  nullptr, nullptr};
+  }
+  const WGPUBindGroupDescriptor bindings{
+      nullptr, {}, compiled.slots.get(), entries.size(), entries.data()};
+  Dispatch dispatch{compiled.pipeline.get(), {}, kernel.groups};
   dispatch.bindings.reset(wgpuDeviceCreateBindGroup(device_.get(), &bindings));
   check();
   return dispatch;
@@ -142,7 +163,7 @@ void Gpu::submit(std::span<const Dispatch* const> dispatches) {
     const Owned<WGPUComputePassEncoder, wgpuComputePassEncoderRelease> pass(
         wgpuCommandEncoderBeginComputePass(encoder, nullptr));
     for (const Dispatch* dispatch : dispatches) {
-      wgpuComputePassEncoderSetPipeline(pass.get(), dispatch->pipeline.get());
+      wgpuComputePassEncoderSetPipeline(pass.get(), dispatch->pipeline);
       wgpuComputePassEncoderSetBindGroup(pass.get(), 0, dispatch->bindings.get(), 0, nullptr);
       wgpuComputePassEncoderDispatchWorkgroups(pass.get(), dispatch->groups[0], dispatch->groups[1],
                                                1);
@@ -158,7 +179,7 @@ void Gpu::write(const Buffer& buffer, std::size_t offset, std::span<const std::b
 }
 
 Buffer Gpu::snapshot(const Buffer& buffer, std::size_t offset, std::size_t bytes) {
-  Buffer copy = allocate(bytes, WGPUBufferUsage_MapRead);
+  Buffer copy = allocate(bytes, readable);
   encode([&](WGPUCommandEncoder encoder) {
     wgpuCommandEncoderCopyBufferToBuffer(encoder, buffer.get(), offset, copy.get(), 0, bytes);
   });
@@ -173,7 +194,11 @@ void Gpu::fetch(const Buffer& snapshot, std::span<std::byte> bytes) {
   };
   wgpuBufferMapAsync(snapshot.get(), WGPUMapMode_Read, 0, bytes.size(),
                      {nullptr, WGPUCallbackMode_AllowSpontaneous, mapped, &status, nullptr});
-  while (status == 0) wgpuDevicePoll(device_.get(), 1, nullptr);
+  // Waking from a wait takes longer than a small run's step, so the first moments are spent asking.
+  const auto patience =
+      std::chrono::steady_clock::now() + std::chrono::milliseconds(adapter_.software ? 0 : 20);
+  while (status == 0)
+    wgpuDevicePoll(device_.get(), std::chrono::steady_clock::now() > patience ? 1 : 0, nullptr);
   check();
   if (status != WGPUMapAsyncStatus_Success) throw RunError("WebGPU: the device was lost");
   std::memcpy(bytes.data(), wgpuBufferGetConstMappedRange(snapshot.get(), 0, bytes.size()),

@@ -24,6 +24,9 @@ using Buffers = std::map<std::string, Buffer>;
 struct Adapter {
   Adapter();
 
+  /// A process keeps one, because NVIDIA's driver can be loaded only so many times.
+  static const Adapter& shared();
+
   Owned<WGPUInstance, wgpuInstanceRelease> instance;
   Owned<WGPUAdapter, wgpuAdapterRelease> handle;
   WGPULimits limits{};
@@ -37,7 +40,7 @@ struct Adapter {
 
 /// A kernel that is compiled and bound to its buffers.
 struct Dispatch {
-  Owned<WGPUComputePipeline, wgpuComputePipelineRelease> pipeline;
+  WGPUComputePipeline pipeline;  ///< The Gpu owns it.
   Owned<WGPUBindGroup, wgpuBindGroupRelease> bindings;
   std::array<std::uint32_t, 2> groups;
 };
@@ -50,9 +53,9 @@ class Gpu {
   [[nodiscard]] const Adapter& adapter() const { return adapter_; }
 
   /// Zeroed.
-  Buffer allocate(std::size_t bytes, WGPUBufferUsage usage = WGPUBufferUsage_Storage |
-                                                             WGPUBufferUsage_Uniform |
-                                                             WGPUBufferUsage_CopySrc);
+  Buffer allocate(std::size_t bytes,
+                  WGPUBufferUsage usage = WGPUBufferUsage_Storage | WGPUBufferUsage_Uniform |
+                                          WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst);
   Dispatch compile(const Kernel& kernel, const Buffers& buffers);
   void submit(std::span<const Dispatch* const> dispatches);
   void write(const Buffer& buffer, std::size_t offset, std::span<const std::byte> bytes);
@@ -62,15 +65,23 @@ class Gpu {
   void fetch(const Buffer& snapshot, std::span<std::byte> bytes);
 
  private:
+  struct Compiled {
+    Owned<WGPUBindGroupLayout, wgpuBindGroupLayoutRelease> slots;
+    Owned<WGPUComputePipeline, wgpuComputePipelineRelease> pipeline;
+  };
+
+  Compiled build(const Kernel& kernel);
   template <class Record>
   void encode(const Record& record);
   void check();
 
-  Adapter adapter_;
+  const Adapter& adapter_ = Adapter::shared();
   std::mutex fault_lock_;
   std::string fault_;
   Owned<WGPUDevice, wgpuDeviceRelease> device_;
   Owned<WGPUQueue, wgpuQueueRelease> queue_;
+  std::map<std::string, Compiled> compiled_;  ///< By their code.
+  std::array<Buffer, 2> anchors_;
 };
 
 }  // namespace riada::wgsl
