@@ -1,5 +1,5 @@
 import { limitsFor } from "./player.js";
-import { lostDevice, noAdapter, noWebGpu, overLimit } from "./problems.js";
+import { LostDevice, noAdapter, noWebGpu, overLimit } from "./problems.js";
 
 /** @param {(error: Error) => void} onFailure Called if the device fails later. */
 export async function openGpu(onFailure) {
@@ -10,7 +10,7 @@ export async function openGpu(onFailure) {
     requiredLimits: limitsFor(adapter),
     requiredFeatures: adapter.features.has("timestamp-query") ? ["timestamp-query"] : [],
   });
-  device.lost.then(({ message }) => onFailure(lostDevice(message)));
+  device.lost.then(({ message }) => onFailure(new LostDevice(message)));
   device.addEventListener("uncapturederror", (event) => {
     const { error } = /** @type {GPUUncapturedErrorEvent} */ (event);
     const isMemory = error instanceof GPUOutOfMemoryError;

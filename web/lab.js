@@ -4,7 +4,7 @@ import { Camera } from "./camera.js";
 import { Choices } from "./choices.js";
 import { Experiment } from "./experiment.js";
 import { Pace, Resolution } from "./pace.js";
-import { asProblem } from "./problems.js";
+import { asProblem, LostDevice } from "./problems.js";
 import { LocalSource } from "./sources/local.js";
 import { LiveSource, ReplaySource } from "./sources/remote.js";
 import { loadLargest } from "./sources/sizing.js";
@@ -120,7 +120,7 @@ export class Lab extends EventTarget {
 
   /** Opens what the choices name. @param {number | null} [count] Overrides theirs. */
   open(count) {
-    this.problem = null;
+    if (this.problem?.action === "restore") this.problem = null;
     this.#jobs.set("open", () => this.#open(count ?? this.chosenCount));
   }
 
@@ -132,9 +132,13 @@ export class Lab extends EventTarget {
     this.reset();
   }
 
-  /** The first problem stays, since it is the cause of any others. @param {unknown} error */
+  /**
+   * The first problem stays, as the cause of any others. But work on a lost device may fail before
+   * the loss is told.
+   * @param {unknown} error
+   */
   fail(error) {
-    this.problem ??= asProblem(error);
+    if (!this.problem || error instanceof LostDevice) this.problem = asProblem(error);
     this.loading = null;
     this.#announce();
   }

@@ -31,13 +31,13 @@ export const noAdapter = () =>
     "reload",
   );
 
-/** @param {string} reason */
-export const lostDevice = (reason) =>
-  new Problem(
-    "The browser lost the GPU",
-    `Reload the page. If it happens again, choose fewer particles. ${reason}`,
-    "reload",
-  );
+export class LostDevice extends Problem {
+  /** @param {string} reason */
+  constructor(reason) {
+    const remedy = "Reload the page. If it happens again, first choose fewer particles.";
+    super("The browser lost the GPU", `${remedy} ${reason}`, "reload");
+  }
+}
 
 /** @param {string} reason */
 export const overLimit = (reason) =>

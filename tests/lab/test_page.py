@@ -246,6 +246,8 @@ def test_a_live_run_takes_the_controls_and_the_pointer(visitor, start_lab, tmp_p
 def test_a_replay_plays_and_seeks(visitor, start_lab, recorded_run):
     visitor.open(start_lab(recorded_run).url)
     visitor.wait_until("source.frame > 0")
+    visitor.press("Pause")
+    visitor.between_frames("null")
     visitor.slide("Time", "End")
     end = visitor.particles()
     assert visitor.text("#time") == "0.30 s"
@@ -340,4 +342,4 @@ def test_a_diverged_run_and_a_lost_device_get_messages(visitor, drop):
     visitor.wait_until("source?.time > 0.05")
 
     visitor.ask("lab.device.destroy()")
-    assert "lost the GPU" in visitor.wait_for_problem()
+    visitor.page.get_by_role("alert").get_by_text("lost the GPU").wait_for()

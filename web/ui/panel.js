@@ -88,14 +88,18 @@ function connectPresets(lab) {
     lab.choose("count", select.value || null);
     lab.open();
   });
-  lab.addEventListener("open", () => {
-    find("presets").querySelector("[aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
+  function listCounts() {
     const counts = lab.preset?.counts ?? [];
     select.replaceChildren(
       new Option("Most in real time", ""),
       ...counts.map((count) => new Option(figure(count), String(count))),
     );
-    select.value = counts.length > 0 ? String(lab.chosenCount ?? "") : "";
+    select.value = String(lab.chosenCount ?? "");
+  }
+  listCounts();
+  lab.addEventListener("open", () => {
+    listCounts();
+    find("presets").querySelector("[aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
   });
 }
 

@@ -14,6 +14,9 @@ function showLegend({ name, unit, low, high, palette }) {
   find("legend-bar").style.background = `linear-gradient(90deg, ${stops.join(", ")})`;
 }
 
+/** More digits would only flicker. @param {number} value */
+const rate = (value) => figure(Number(value.toPrecision(2)));
+
 /** @param {string} name @param {string} value */
 const row = (name, value) => make("div", {}, make("dt", {}, name), make("dd", {}, value));
 
@@ -50,8 +53,8 @@ export function connectReadout(lab) {
     if (!lab.experiment) return;
     const { source, view, coloring, showsCells } = lab.experiment;
     write(find("particles"), figure(source.particles.total));
-    write(find("frame-rate"), lab.paused ? "–" : figure(Math.round(lab.pace.framesPerSecond)));
-    write(find("speed"), lab.paused ? "–" : figure(Number(lab.pace.speed.toPrecision(2))));
+    write(find("frame-rate"), rate(lab.paused ? NaN : lab.pace.framesPerSecond));
+    write(find("speed"), rate(lab.paused ? NaN : lab.pace.speed));
     find("inspector").hidden = !showsCells;
     find("legend").hidden = view === "liquid";
     if (view !== "liquid") showLegend(coloring);
