@@ -33,29 +33,59 @@ HWY_INLINE hn::Vec<Words> square_bytes(hn::Vec<Words> bytes) {
 #endif
 }
 
-HWY_FLATTEN void append(const IndexView& index, const Ticks& ticks, Candidates& found) {
+HWY_INLINE std::int32_t* signed_words(std::vector<std::uint32_t>& words) {
+  return reinterpret_cast<std::int32_t*>(words.data());
+}
+
+/// Lays the runs around a patch end to end, with codes as seen from the patch's own cell.
+HWY_INLINE void gather_runs(const IndexView& index, Surroundings& around) {
   const Words words;
   const auto* codes = reinterpret_cast<const std::int32_t*>(index.codes);
-  index.grid.for_each_run(
-      ticks, [&](std::uint32_t first, std::uint32_t last, Sieve sieve) HWY_ATTR {
-        const auto begin = static_cast<std::int32_t>(index.starts[first]);
-        const auto end = static_cast<std::int32_t>(index.starts[last]);
-        found.make_room(end - begin + code_padding);
-        auto* const list = reinterpret_cast<std::int32_t*>(found.points.data());
-        const auto center = hn::Set(words, static_cast<std::int32_t>(sieve.center));
-        const auto limit = hn::Set(words, sieve.limit);
-        const auto stop = hn::Set(words, end);
-        const auto stride = static_cast<std::int32_t>(hn::Lanes(words));
-        auto points = hn::Add(hn::Iota(words, 0), hn::Set(words, begin));
-        std::size_t size = found.size;
-        for (std::int32_t k = begin; k < end; k += stride) {
-          const auto distance = square_bytes(hn::Sub(hn::LoadU(words, codes + k), center));
-          const auto near = hn::And(hn::Lt(distance, limit), hn::Lt(points, stop));
-          size += hn::CompressStore(points, near, words, list + size);
-          points = hn::Add(points, hn::Set(words, stride));
+  around.size = 0;
+  index.grid.for_each_patch_run(
+      around.patch, [&](std::uint32_t first, std::uint32_t last, Sieve sieve) HWY_ATTR {
+        const std::uint32_t begin = index.starts[first];
+        const std::uint32_t count = index.starts[last] - begin;
+        around.make_room(count + code_padding);
+        around.codes.resize(around.points.size());
+        const auto shift =
+            hn::Set(words, static_cast<std::int32_t>(sieve.center - Grid::code_of(around.patch)));
+        const auto points = hn::Iota(words, 0);
+        for (std::uint32_t k = 0; k < count; k += hn::Lanes(words)) {
+          hn::StoreU(hn::Sub(hn::LoadU(words, codes + begin + k), shift), words,
+                     signed_words(around.codes) + around.size + k);
+          hn::StoreU(hn::Add(points, hn::Set(words, static_cast<std::int32_t>(begin + k))), words,
+                     signed_words(around.points) + around.size + k);
         }
-        found.size = size;
+        around.size += count;
       });
+}
+
+HWY_FLATTEN void append(const IndexView& index, const Ticks& ticks, Surroundings& around,
+                        Candidates& found) {
+  const Ticks patch = Grid::patch_of(ticks);
+  if (patch != around.patch) {
+    around.patch = patch;
+    gather_runs(index, around);
+  }
+  found.make_room(around.size + code_padding);
+  const Words words;
+  const auto center = hn::Set(words, static_cast<std::int32_t>(Grid::code_of(ticks)));
+  const auto limit = hn::Set(words, Sieve::widest_limit);
+  const std::int32_t* const codes = signed_words(around.codes);
+  const std::int32_t* const points = signed_words(around.points);
+  std::int32_t* end = signed_words(found.points) + found.size;
+  const auto sift = [&](std::size_t k, bool trim) HWY_ATTR {
+    auto near = hn::Lt(square_bytes(hn::Sub(hn::LoadU(words, codes + k), center)), limit);
+    if (trim) near = hn::And(near, hn::FirstN(words, around.size - k));
+    hn::StoreU(hn::Compress(hn::LoadU(words, points + k), near), words,
+               end);  // AMD's CompressStore is slow.
+    end += hn::CountTrue(words, near);
+  };
+  const std::size_t whole = around.size - around.size % hn::Lanes(words);
+  for (std::size_t k = 0; k < whole; k += hn::Lanes(words)) sift(k, false);
+  if (whole < around.size) sift(whole, true);
+  found.size = end - signed_words(found.points);
 }
 
 }  // namespace riada::HWY_NAMESPACE
@@ -66,8 +96,9 @@ namespace riada {
 
 HWY_EXPORT(append);
 
-void append_candidates(const IndexView& index, const Ticks& ticks, Candidates& found) {
-  HWY_DYNAMIC_DISPATCH(append)(index, ticks, found);
+void append_candidates(const IndexView& index, const Ticks& ticks, Surroundings& around,
+                       Candidates& found) {
+  HWY_DYNAMIC_DISPATCH(append)(index, ticks, around, found);
 }
 
 void CpuIndex::sum_counts() {

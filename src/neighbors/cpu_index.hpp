@@ -26,8 +26,15 @@ struct Candidates {
   }
 };
 
+/// All the candidates of one patch, kept for as long as the points that ask lie in it.
+struct Surroundings : Candidates {
+  Ticks patch{1, 1, 1};  // No patch has these.
+  std::vector<std::uint32_t> codes;
+};
+
 /// Appends every point within a radius of `ticks`, each once, and a few that lie beyond it.
-void append_candidates(const IndexView& index, const Ticks& ticks, Candidates& found);
+void append_candidates(const IndexView& index, const Ticks& ticks, Surroundings& around,
+                       Candidates& found);
 
 class CpuIndex {
  public:

@@ -37,6 +37,9 @@ using Ticks = std::array<std::uint32_t, 3>;
 
 /// Tells the codes of possible neighbours in one row from the rest.
 struct Sieve {
+  static constexpr int usual_limit = 4323;   // (64 + sqrt 3)^2 + 2
+  static constexpr int widest_limit = 4418;  // (64 + sqrt 6)^2 + 2
+
   std::uint32_t center;
   int limit;  ///< A candidate passes if the squares of the signed bytes of code - center sum to
               ///< less.
@@ -89,19 +92,25 @@ struct Grid {
   /// touch have different places in their blocks.
   template <class Visit>
   RIADA_SHARED void for_each_run(const Ticks& ticks, Visit&& visit) const {
-    const int reach_y = axes[1].cells > 1 ? 1 : 0;
-    const int reach_z = axes[2].cells > 1 ? 1 : 0;
-    for (int dz = -reach_z; dz <= reach_z; ++dz) {
-      const Side z = side(axes[2], ticks[2], dz);
-      if (z.cell < 0) continue;
-      for (int dy = -reach_y; dy <= reach_y; ++dy) {
-        const Side y = side(axes[1], ticks[1], dy);
-        const int chord_squared = ticks_per_cell * ticks_per_cell - y.gap * y.gap - z.gap * z.gap;
-        if (y.cell < 0 || chord_squared < 0) continue;
-        const int half_chord = static_cast<int>(sqrtf(static_cast<float>(chord_squared))) + 2;
-        visit_row(ticks[0], half_chord, y, z, row_sieve(y, z, dy), visit);
-      }
-    }
+    for_each_row(ticks, [&](const Side& y, const Side& z, int dy) {
+      const int chord_squared = ticks_per_cell * ticks_per_cell - y.gap * y.gap - z.gap * z.gap;
+      if (chord_squared < 0) return;
+      const int half_chord = static_cast<int>(sqrtf(static_cast<float>(chord_squared))) + 2;
+      visit_row(ticks[0], half_chord, y, z, row_sieve(y, z, dy), visit);
+    });
+  }
+
+  /// A patch is the left or right half of a cell. It is named by one place in it.
+  [[nodiscard]] static Ticks patch_of(const Ticks& ticks) {
+    return {(ticks[0] & ~31U) + 16, ticks[1] & ~63U, ticks[2] & ~63U};
+  }
+
+  /// The same for all the points of a patch at once. A sieve's centre moves as a point's code does.
+  template <class Visit>
+  void for_each_patch_run(const Ticks& patch, Visit&& visit) const {
+    for_each_row(patch, [&](const Side& y, const Side& z, int dy) {
+      visit_row(patch[0], ticks_per_cell + 15, y, z, row_sieve(y, z, dy), visit);
+    });
   }
 
  private:
@@ -122,15 +131,27 @@ struct Grid {
     return {cell, offset, std::max(0, std::max(-offset - 1, offset - ticks_per_cell))};
   }
 
+  template <class Visit>
+  RIADA_SHARED void for_each_row(const Ticks& ticks, const Visit& visit) const {
+    const int reach_y = axes[1].cells > 1 ? 1 : 0;
+    const int reach_z = axes[2].cells > 1 ? 1 : 0;
+    for (int dz = -reach_z; dz <= reach_z; ++dz) {
+      const Side z = side(axes[2], ticks[2], dz);
+      if (z.cell < 0) continue;
+      for (int dy = -reach_y; dy <= reach_y; ++dy) {
+        const Side y = side(axes[1], ticks[1], dy);
+        if (y.cell >= 0) visit(y, z, dy);
+      }
+    }
+  }
+
   /// Rounding to ticks costs each axis a tick. A negative difference in z borrows from the gap
   /// byte, which adds at most 1 to the sum. One in y borrows from x: always in the layer below,
   /// where that is made good, and at times in the point's own layer, where it costs x a second
   /// tick.
   [[nodiscard]] RIADA_SHARED static Sieve row_sieve(const Side& y, const Side& z, int dy) {
-    constexpr int limit = 4323;            // (64 + sqrt 3)^2 + 2
-    constexpr int own_layer_limit = 4418;  // (64 + sqrt 6)^2 + 2
     const int center = (y.offset - (dy < 0 ? 256 : 0)) * 65536 + z.offset - 256;
-    return {static_cast<std::uint32_t>(center), dy == 0 ? own_layer_limit : limit};
+    return {static_cast<std::uint32_t>(center), dy == 0 ? Sieve::widest_limit : Sieve::usual_limit};
   }
 
   /// A row falls into several runs where it crosses a period or the edge of a block.

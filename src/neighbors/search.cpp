@@ -86,11 +86,12 @@ NeighborLists find_on_cpu(const Search& search, std::size_t free_bytes) {
 
   const auto for_each_pair = [&](const auto& visit) {
     tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, 256), [&](const auto& range) {
+      Surroundings around;
       Candidates found;
       for (std::size_t k = range.begin(); k < range.end(); ++k) {
         const std::uint32_t i = order[k];
         found.size = 0;
-        append_candidates(index.view(), search.ticks[i], found);
+        append_candidates(index.view(), search.ticks[i], around, found);
         std::size_t nth = 0;
         for (const std::uint32_t sorted : std::span(found.points.data(), found.size)) {
           const std::uint32_t j = order[sorted];

@@ -22,10 +22,11 @@ Columns columns_of(Particles& particles) {
 void list_neighbors(const PassData& data, Chunk& chunk) {
   Candidates& found = chunk.neighbors;
   found.size = 0;
+  Surroundings around;
   std::size_t longest = 0;
   for (std::uint32_t i = chunk.begin; i < chunk.end; ++i) {
     const std::size_t start = found.size;
-    append_candidates(data.index, data.ticks(i), found);
+    append_candidates(data.index, data.ticks(i), around, found);
     if (data.tally->strays != 0) {
       std::uint32_t* const list = found.points.data();
       const auto stranger = [&](std::uint32_t j) { return !data.within_a_lap(i, j); };

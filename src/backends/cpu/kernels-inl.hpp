@@ -6,6 +6,8 @@
 #define RIADA_KERNELS_INL
 #endif
 
+#include <hwy/cache_control.h>
+
 #include "backends/cpu/executor.hpp"
 #include "backends/cpu/pack-inl.hpp"
 
@@ -67,9 +69,12 @@ HWY_INLINE void visit_neighbors(Pass& pass, const typename Pass::Globals& global
     lengths[lane] = static_cast<float>(offsets[lane + 1] - offsets[lane]);
   }
   const auto longest = static_cast<std::size_t>(*std::max_element(lengths.begin(), lengths.end()));
+  const std::uint32_t* const next_lists = chunk.neighbors.points.data() + offsets[lanes];
+  const std::size_t next_size = chunk.neighbors.size - offsets[lanes];
   const Space space = data.space;
   Pack left(hn::LoadU(Floats(), lengths.data()));
   for (std::size_t k = 0; k < longest; ++k, left = left - 1.0f) {
+    hwy::Prefetch(next_lists + std::min(k * lanes, next_size));
     PackRow row;
     gather_row<Pass::Other::records | 1U << low_record>(row, data.particles,
                                                         [&](int lane) { return lists[lane][k]; });

@@ -12,7 +12,10 @@ namespace {
 int list_slots(const Layout& layout) {
   const double candidates =
       (layout.dimensions == 3 ? 16.5 : 6) * std::pow(layout.support, layout.dimensions);
-  return (layout.dimensions == 3 ? 9 : 3) + static_cast<int>(candidates / 32) + 3;
+  const int rows = layout.dimensions == 3 ? 9 : 3;
+  const int seams =
+      layout.grid.axes[0].wraps ? rows - 3 : 0;  // A period or a block's edge cuts every row.
+  return rows + seams + static_cast<int>(candidates / 32) + 3;
 }
 
 std::size_t list_batches(const Layout& layout, std::size_t capacity) {
