@@ -1,13 +1,14 @@
 // Plays a solver on WebGPU. The engine hands over its kernels and their order as a plan
 // (src/backends/webgpu/plan.hpp), so nothing here knows what they compute.
 
+import { compile, encodePass, submitAndRead, submitTimed } from "./dispatch.js";
+
+/** @import { Dispatch, Kernel } from "./dispatch.js" */
+
 /**
  * @typedef {number | {depth: number, body: Op[]}} Op A kernel's place in the plan, or a loop.
  * @typedef {{size: number[], corner: number[], counts: number[] | null}} Cells
  * @typedef {{support: number, index: string, radius: number, slots: number, cells: Cells, world: number[]}} Layout
- * @typedef {{buffer: string, type: GPUBufferBindingType}} Binding
- * @typedef {{name: string, code: string, bindings: Binding[], groups: number[]}} Kernel
- * @typedef {{name: string, pipeline: GPUComputePipeline, bindings: GPUBindGroup, groups: number[]}} Dispatch
  * @typedef {{position: number[], line: number[], radius: number, strength: number}} Pointer
  *
  * @typedef {object} Plan
@@ -34,32 +35,6 @@ export function limitsFor({ limits }) {
     maxBufferSize: limits.maxBufferSize,
     maxStorageBufferBindingSize: limits.maxStorageBufferBindingSize,
   };
-}
-
-/**
- * @param {GPUDevice} device
- * @param {Kernel} kernel
- * @param {Record<string, GPUBuffer>} buffers
- * @returns {Promise<Dispatch>}
- */
-async function compile(device, { name, code, bindings, groups }, buffers) {
-  const layout = device.createBindGroupLayout({
-    entries: bindings.map(({ type }, binding) => ({
-      binding,
-      visibility: GPUShaderStage.COMPUTE,
-      buffer: { type },
-    })),
-  });
-  const entries = bindings.map(({ buffer }, binding) => ({
-    binding,
-    resource: { buffer: buffers[buffer] },
-  }));
-  const pipeline = await device.createComputePipelineAsync({
-    label: name,
-    layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
-    compute: { module: device.createShaderModule({ label: name, code }) },
-  });
-  return { name, pipeline, bindings: device.createBindGroup({ layout, entries }), groups };
 }
 
 /**
@@ -103,6 +78,8 @@ export class Fluid {
   #settings = new Map();
   /** @type {Dispatch[]} */
   #pending = [];
+  /** @type {Map<string, number> | null} The seconds of each kernel, while they are taken. */
+  #times = null;
 
   /**
    * @param {GPUDevice} device
@@ -224,31 +201,17 @@ export class Fluid {
     };
   }
 
-  /** Takes a step, and gives the seconds of each pass. Waiting for the GPU has a cost, which is taken off. */
+  /** Takes a few steps, and gives the seconds of each pass in one. Not every GPU tells. */
   async profile() {
-    const timed = async () => {
-      const start = performance.now();
-      await this.#fetch("state");
-      return (performance.now() - start) / 1000;
-    };
-    const ops = this.#plan.programs.advance;
-    const loop = ops.findIndex((op) => typeof op !== "number");
-    this.set({ remaining: 1, budget: 1 });
-    await this.#run(ops.slice(0, loop));
-    await timed();
-    const idle = await timed();
-
-    const body = /** @type {{body: Op[]}} */ (ops[loop]).body;
-    /** @type {Map<string, number>} */
-    const passes = new Map();
-    for (const op of body) {
-      const name = typeof op === "number" ? this.#dispatches[op].name : "iterations";
-      await this.#play([op]);
-      passes.set(name, (passes.get(name) ?? 0) + Math.max(await timed() - idle, 0));
-    }
-    await this.#play(ops.slice(loop + 1));
+    if (!this.#device.features.has("timestamp-query")) return [];
+    const steps = 4; // Browsers round timestamps, so one step would not do.
+    const times = this.#times = new Map();
+    this.#rounds[0] = steps - 1;
+    this.set({ remaining: 1, budget: steps });
+    await this.#run(this.#plan.programs.advance);
+    this.#times = null;
     await this.#show();
-    return [...passes].map(([name, seconds]) => ({ name, seconds }));
+    return [...times].map(([name, seconds]) => ({ name, seconds: seconds / steps }));
   }
 
   async read() {
@@ -313,22 +276,10 @@ export class Fluid {
    * @param {string} name
    */
   async #fetch(name) {
-    const source = this.#buffers[name];
-    const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
-    const copy = this.#device.createBuffer({ size: source.size, usage });
+    const dispatches = this.#pending.splice(0);
+    if (this.#times) await submitTimed(this.#device, dispatches.splice(0), this.#times);
     const encoder = this.#device.createCommandEncoder();
-    const pass = encoder.beginComputePass();
-    for (const { pipeline, bindings, groups } of this.#pending.splice(0)) {
-      pass.setPipeline(pipeline);
-      pass.setBindGroup(0, bindings);
-      pass.dispatchWorkgroups(groups[0], groups[1]);
-    }
-    pass.end();
-    encoder.copyBufferToBuffer(source, 0, copy, 0, source.size);
-    this.#device.queue.submit([encoder.finish()]);
-    await copy.mapAsync(GPUMapMode.READ);
-    const bytes = copy.getMappedRange().slice(0);
-    copy.destroy();
-    return bytes;
+    encodePass(encoder, dispatches);
+    return await submitAndRead(this.#device, encoder, this.#buffers[name]);
   }
 }

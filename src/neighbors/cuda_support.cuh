@@ -2,9 +2,9 @@
 
 #include <cuda_runtime.h>
 
-#include <memory>
 #include <string>
 
+#include "neighbors/owned.hpp"
 #include "riada/error.hpp"
 
 namespace riada {
@@ -12,14 +12,6 @@ namespace riada {
 inline void check(cudaError_t status) {
   if (status != cudaSuccess) throw RunError(std::string("CUDA: ") + cudaGetErrorString(status));
 }
-
-/// Owns a handle of the CUDA runtime, which `Destroy` releases.
-template <auto Destroy>
-struct Releaser {
-  void operator()(auto* handle) const { Destroy(handle); }
-};
-template <class Handle, auto Destroy>
-using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Releaser<Destroy>>;
 
 using Stream = Owned<cudaStream_t, cudaStreamDestroy>;
 

@@ -2,20 +2,13 @@
 
 #include <webgpu.h>
 
-#include <memory>
 #include <mutex>
 
 #include "backends/webgpu/plan.hpp"
+#include "neighbors/owned.hpp"
 
 // The little of WebGPU that a player needs, on wgpu-native.
 namespace riada::wgsl {
-
-template <auto Release>
-struct Releaser {
-  void operator()(auto* handle) const { Release(handle); }
-};
-template <class Handle, auto Release>
-using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Releaser<Release>>;
 
 using Buffer = Owned<WGPUBuffer, wgpuBufferRelease>;
 using Buffers = std::map<std::string, Buffer>;

@@ -1,0 +1,94 @@
+// Compiles and submits the kernels of a plan.
+
+/**
+ * @typedef {{buffer: string, type: GPUBufferBindingType}} Binding
+ * @typedef {{name: string, code: string, bindings: Binding[], groups: number[]}} Kernel
+ * @typedef {{name: string, pipeline: GPUComputePipeline, bindings: GPUBindGroup, groups: number[]}} Dispatch
+ */
+
+/**
+ * @param {GPUDevice} device
+ * @param {Kernel} kernel
+ * @param {Record<string, GPUBuffer>} buffers
+ * @returns {Promise<Dispatch>}
+ */
+export async function compile(device, { name, code, bindings, groups }, buffers) {
+  const layout = device.createBindGroupLayout({
+    entries: bindings.map(({ type }, binding) => ({
+      binding,
+      visibility: GPUShaderStage.COMPUTE,
+      buffer: { type },
+    })),
+  });
+  const entries = bindings.map(({ buffer }, binding) => ({
+    binding,
+    resource: { buffer: buffers[buffer] },
+  }));
+  const pipeline = await device.createComputePipelineAsync({
+    label: name,
+    layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
+    compute: { module: device.createShaderModule({ label: name, code }) },
+  });
+  return { name, pipeline, bindings: device.createBindGroup({ layout, entries }), groups };
+}
+
+/**
+ * @param {GPUCommandEncoder} encoder
+ * @param {Dispatch[]} dispatches
+ * @param {GPUComputePassDescriptor} [options]
+ */
+export function encodePass(encoder, dispatches, options) {
+  const pass = encoder.beginComputePass(options);
+  for (const { pipeline, bindings, groups } of dispatches) {
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(0, bindings);
+    pass.dispatchWorkgroups(groups[0], groups[1]);
+  }
+  pass.end();
+}
+
+/**
+ * @param {GPUDevice} device
+ * @param {GPUCommandEncoder} encoder
+ * @param {GPUBuffer} source Read when the encoder's work is done.
+ */
+export async function submitAndRead(device, encoder, source) {
+  const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
+  const copy = device.createBuffer({ size: source.size, usage });
+  encoder.copyBufferToBuffer(source, 0, copy, 0, source.size);
+  device.queue.submit([encoder.finish()]);
+  await copy.mapAsync(GPUMapMode.READ);
+  const bytes = copy.getMappedRange().slice(0);
+  copy.destroy();
+  return bytes;
+}
+
+/**
+ * @param {GPUDevice} device
+ * @param {Dispatch[]} dispatches
+ * @param {Map<string, number>} times Each one's seconds are added under its name.
+ */
+export async function submitTimed(device, dispatches, times) {
+  const count = 2 * dispatches.length;
+  const querySet = device.createQuerySet({ type: "timestamp", count });
+  const usage = GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC;
+  const resolved = device.createBuffer({ size: 8 * count, usage });
+  const encoder = device.createCommandEncoder();
+  dispatches.forEach((dispatch, k) =>
+    encodePass(encoder, [dispatch], {
+      timestampWrites: {
+        querySet,
+        beginningOfPassWriteIndex: 2 * k,
+        endOfPassWriteIndex: 2 * k + 1,
+      },
+    })
+  );
+  encoder.resolveQuerySet(querySet, 0, count, resolved, 0);
+  const stamps = new BigInt64Array(await submitAndRead(device, encoder, resolved));
+  dispatches.forEach(({ name }, k) => {
+    const nanoseconds = Math.max(Number(stamps[2 * k + 1] - stamps[2 * k]), 0);
+    times.set(name, (times.get(name) ?? 0) + nanoseconds / 1e9);
+  });
+  querySet.destroy();
+  resolved.destroy();
+}
