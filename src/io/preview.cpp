@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <future>
 
 #include "io/lettering.hpp"
 #include "io/panel.hpp"
@@ -85,13 +86,19 @@ void write_preview(const std::filesystem::path& path, std::span<const Moment> mo
   const int height = static_cast<int>(width / aspect);
   const int row_height = caption_height + height + margin;
 
+  const auto draw = [&](int i) {
+    Canvas panel(2 * width, 2 * height, white);
+    draw_panel(panel, windows[i], moments[i], scene, top_speed);
+    return panel;
+  };
+  std::vector<std::future<Canvas>> panels(count);
+  for (int i = 0; i < count; ++i) panels[i] = std::async(std::launch::async, draw, i);
+
   Canvas canvas(picture_width, margin + rows * row_height + legend_height, white);
   for (int i = 0; i < count; ++i) {
     const int left = i % columns * column_width + (margin + column_width - width) / 2;
     const int top = margin + i / columns * row_height + caption_height;
-    Canvas panel(2 * width, 2 * height, white);
-    draw_panel(panel, windows[i], moments[i], scene, top_speed);
-    paste_halved(canvas, panel, left, top);
+    paste_halved(canvas, panels[i].get(), left, top);
 
     const std::string caption = fmt::format("t = {:.4g} s", moments[i].time);
     const int caption_width = letter_width * static_cast<int>(caption.size());

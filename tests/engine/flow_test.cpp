@@ -116,6 +116,19 @@ TEST_P(Flow, KeepsItsVolumeThroughASplash) {
   }
 }
 
+TEST_P(Flow, OfTheClassicSolverCalmsInAShallowTank) {
+  Simulation simulation = start(R"(
+dimensions = 2
+spacing = 0.1
+duration = 12
+solver.method = "classic"
+fluid = [{ box = { min = [0.5, 0.4], max = [2, 1.4] } }]
+solid = [{ box = { min = [0, 0], max = [3, 2] }, container = true, wall = "free-slip" }]
+)");
+  simulation.advance_to(12);
+  EXPECT_LT(top_speed(simulation.frame().get()), 0.2);
+}
+
 TEST_P(Flow, InAChannelIsPoiseuillesOrSlips) {
   const std::string channel = R"(
 dimensions = 2

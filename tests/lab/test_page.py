@@ -59,7 +59,7 @@ def mean_of(particles, name):
 
 
 def test_the_fluid_falls_and_settles(visitor, drop):
-    visitor.open(drop + "#count=150&viscosity=0.05")
+    visitor.open(drop + "#count=150")
     visitor.wait_until("source.time > 0.1")
     visitor.press("Pause")
     visitor.press("Reset")

@@ -8,7 +8,7 @@
 namespace riada::classic {
 
 constexpr float courant_number = 0.4f;    // dt c / R
-constexpr float least_viscosity = 0.01f;  // In units of R c. With less, the fluid never calms.
+constexpr float least_viscosity = 0.03f;  // In units of R c. With less, the fluid never calms.
 constexpr float restitution = 0.4f;
 
 template <class R>

@@ -1,12 +1,13 @@
 @bind var<storage, read_write> totals: array<u32>;
 
 @compute @workgroup_size(threads)
-fn main(thread: Thread) {
-  if !is_tile(group_of(thread)) {
+fn main(group: Group, @builtin(local_invocation_index) lane: u32) {
+  let tile = number_of(group);
+  if !is_tile(tile) {
     return;
   }
-  let total = sum_before(threads, thread.lane, share_of(item_of(thread)));
-  if thread.lane == 0u {
-    totals[group_of(thread)] = total;
+  let total = sum_before(threads, lane, share_of(tile * threads + lane));
+  if lane == 0u {
+    totals[tile] = total;
   }
 }

@@ -41,13 +41,19 @@ struct Thread {
   @builtin(local_invocation_index) lane: u32,
 }
 
+// The part of a Thread that is uniform, as a branch around a barrier must be.
+struct Group {
+  @builtin(workgroup_id) id: vec3u,
+  @builtin(num_workgroups) count: vec3u,
+}
+
 // One dimension of a dispatch holds only 65,535 workgroups.
-fn group_of(thread: Thread) -> u32 {
-  return thread.group.y * thread.groups.x + thread.group.x;
+fn number_of(group: Group) -> u32 {
+  return group.id.y * group.count.x + group.id.x;
 }
 
 fn item_of(thread: Thread) -> u32 {
-  return group_of(thread) * threads + thread.lane;
+  return number_of(Group(thread.group, thread.groups)) * threads + thread.lane;
 }
 
 fn is_particle(i: u32) -> bool {
