@@ -186,10 +186,10 @@ struct Grid {
     if (!hashed()) return column + axes[0].cells * bins_per_cell * (y + axes[1].cells * z);
     const int shift_y = axes[1].block_shift;
     const int shift_z = axes[2].block_shift;
-    // The primes of Teschner et al. 2003. Sums and a mixing step keep mirrored blocks apart.
-    std::uint32_t hash = column / bins_per_block_row * 73856093U + (y >> shift_y) * 19349663U +
-                         (z >> shift_z) * 83492791U;
-    hash = (hash ^ hash >> 15) * 0x9E3779B1U;
+    // A linear hash spreads a compact body of blocks more evenly than chance would. These factors
+    // come from a search over random boxes, in which a block meets a fifth as many strangers.
+    const std::uint32_t hash = column / bins_per_block_row * 0x1778BEC7U +
+                               (y >> shift_y) * 0xA9B32CD3U + (z >> shift_z) * 0x992B620BU;
     const auto slot = static_cast<std::uint32_t>(std::uint64_t{hash} * slots >> 32);
     const std::uint32_t row = (y & ((1U << shift_y) - 1)) | (z & ((1U << shift_z) - 1)) << shift_y;
     return slot * bins_per_block + row * bins_per_block_row + column % bins_per_block_row;

@@ -79,6 +79,7 @@ GridPlan plan_grid(const GridRequest& request) {
     } else if (hashed) {
       axis.cells = hashed_cells;
       axis.wraps = true;
+      axis.first = -(std::int64_t{1} << 31);  // Keeps the seam far from the origin.
     } else {
       const auto& [low, high] = *request.bounds;
       axis.cells = static_cast<int>((high[a] - low[a]) / cell) + 1;

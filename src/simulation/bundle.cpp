@@ -62,7 +62,8 @@ json cells_of(const Layout& layout) {
                             ? layout.space.unit[a] * Space::lap / layout.space.ticks_per_lap[a]
                             : 0;
     cells["size"][a] = tick * ticks_per_cell;
-    cells["corner"][a] = tick * static_cast<double>(axis.first);
+    cells["corner"][a] =
+        tick * static_cast<double>(layout.grid.hashed() ? axis.first % ticks_per_cell : axis.first);
     if (!layout.grid.hashed()) cells["counts"][a] = axis.cells;
   }
   return cells;

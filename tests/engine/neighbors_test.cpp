@@ -133,13 +133,13 @@ TEST_P(Neighbors, OfDegenerateInput) {
   EXPECT_THAT([] { find(search_of(lattice(100, 0, 1), 1000)); }, throws("too many for the"));
 }
 
-TEST(Hash, SpreadsMirroredBlocksAsChanceWould) {
+TEST(Hash, SpreadsMirroredBlocksBetterThanChance) {
   std::vector<Vector> points = lattice(32, -15.5, 1);
   for (Vector& point : points) point = {32.001 * point[0], 4.001 * point[1], 4.001 * point[2]};
   Search search = search_of(points, 1, IndexKind::hash);
   search.grid.slots = 2 * points.size();
-  // At a load of a half, 9.0% of all slots are shared, and 39.3% are occupied.
-  EXPECT_NEAR(collision_share(search.grid, search.ticks), 0.090 / 0.393, 0.02);
+  // By chance, at a load of a half, 9.0% of all slots are shared, and 39.3% are occupied.
+  EXPECT_LT(collision_share(search.grid, search.ticks), 0.090 / 0.393);
 }
 
 }  // namespace

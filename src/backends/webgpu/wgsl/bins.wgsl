@@ -12,8 +12,7 @@ fn bin_at(column: u32, y: u32, z: u32) -> u32 {
     return column + u32(world.cells.x) * 4u * (y + u32(world.cells.y) * z);
   }
   let shift = world.block_shift;
-  var hash = column / bins_per_block_row * 73856093u + (y >> shift.y) * 19349663u + (z >> shift.z) * 83492791u;
-  hash = (hash ^ (hash >> 15u)) * 0x9E3779B1u;
+  let hash = column / bins_per_block_row * 0x1778BEC7u + (y >> shift.y) * 0xA9B32CD3u + (z >> shift.z) * 0x992B620Bu;
   let slot = u32(high_product(vec3i(i32(hash >> 1u)), vec3i(i32(2u * world.slots))).x);
   let row = (y & ((1u << shift.y) - 1u)) | ((z & ((1u << shift.z) - 1u)) << shift.y);
   return slot * bins_per_block + row * bins_per_block_row + column % bins_per_block_row;
