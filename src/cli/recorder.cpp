@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
+#include <thread>
 #include <utility>
 
 #include "io/preview.hpp"
@@ -12,8 +14,13 @@
 namespace riada {
 namespace {
 
-constexpr std::size_t most_jobs = 3;  // Each holds a copy of the particles.
 constexpr double refresh_period = 2;  // s
+
+/// Each job holds a copy of the particles, and a large run has memory set aside for only one.
+std::size_t most_jobs(std::size_t particles) {
+  const std::size_t threads = std::max(3U, std::thread::hardware_concurrency() / 2);
+  return std::clamp<std::size_t>(16'000'000 / (particles + 1), 1, threads);
+}
 
 void require_finite(const Frame& frame) {
   for (std::size_t i = 0; i < frame.ids.size(); ++i) {
@@ -44,7 +51,7 @@ void Recorder::record(const Stop& stop) {
 }
 
 void Recorder::start_job(const Stop& stop) {
-  if (jobs_.size() == most_jobs) collect();
+  if (jobs_.size() == most_jobs(simulation_.survey().fluid_particles)) collect();
   const std::filesystem::path file = folder_.frame(frames_started_);
   if (stop.frame) ++frames_started_;
 
