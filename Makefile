@@ -5,9 +5,9 @@ CMAKE_FLAGS ?=
 VENV := build/venv
 CPP_FILES = $(shell git ls-files '*.cpp' '*.hpp' '*.cu' '*.cuh')
 SCRIPT_FILES = $(shell git ls-files '*.js')
-TYPED_PYTHON_FILES = $(shell git ls-files '*.py' ':!tests')
+TYPED_PYTHON_FILES = $(shell git ls-files '*.py' '*.pyi' ':!tests')
 
-.PHONY: build demo test lint sanitize configure everything packages
+.PHONY: build demo test lint sanitize wheel configure everything packages
 
 build: configure
 	cmake --build --preset release --parallel $(JOBS) --target riada_cli
@@ -16,12 +16,21 @@ demo: build
 	build/bin/riada run dam_break -o out/demo --overwrite
 	@echo "The picture is $(CURDIR)/out/demo/preview.png"
 
-test: everything $(VENV)/ready
+wheel: $(VENV)/ready
+	@scripts/install-packages webgpu
+	rm -rf build/wheels
+	$(VENV)/bin/pip wheel . --quiet --no-deps --no-build-isolation --wheel-dir build/wheels/bare \
+		-C build-dir=build/python -C cmake.define.CMAKE_EXPORT_COMPILE_COMMANDS=ON \
+		$(addprefix -C cmake.args=,$(CMAKE_FLAGS))
+	PATH="$(CURDIR)/$(VENV)/bin:$$PATH" auditwheel repair --wheel-dir build/wheels build/wheels/bare/*.whl
+
+test: everything wheel
 	@scripts/install-packages test
 	ctest --preset release
+	$(VENV)/bin/pip install --quiet --force-reinstall --no-deps build/wheels/*.whl
 	$(VENV)/bin/pytest tests
 
-lint: everything $(VENV)/ready
+lint: everything wheel
 	@scripts/install-packages lint
 	@clang-format --dry-run --Werror $(CPP_FILES)
 	$(VENV)/bin/ruff format --check
@@ -30,7 +39,8 @@ lint: everything $(VENV)/ready
 	$(VENV)/bin/deno fmt --check $(SCRIPT_FILES)
 	$(VENV)/bin/deno lint $(SCRIPT_FILES)
 	$(VENV)/bin/deno check $(filter web/%,$(SCRIPT_FILES))
-	git ls-files '*.cpp' | xargs -n 1 -P $(JOBS) clang-tidy -p build --quiet
+	clang-tidy -p build/python --quiet python/core.cpp
+	git ls-files '*.cpp' ':!python' | xargs -n 1 -P $(JOBS) clang-tidy -p build --quiet
 
 sanitize: packages
 	cmake --preset sanitize

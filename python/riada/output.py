@@ -1,0 +1,95 @@
+import csv
+import json
+import os
+import tomllib
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from xml.etree import ElementTree
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._core import InputError
+from .frame import Frame
+
+if TYPE_CHECKING:
+    import meshio
+    from matplotlib.axes import Axes
+
+
+class Output:
+    """A folder that `riada run` wrote, or is still writing."""
+
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        self.folder = Path(folder)
+        scene = self.folder / "resolved_scene.toml"
+        if not scene.is_file():
+            raise InputError(f"{self.folder} holds no run; give the folder of `riada run -o`")
+        self.scene: dict[str, Any] = tomllib.loads(scene.read_text("utf-8"))
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        return dict(json.loads((self.folder / "summary.json").read_bytes()))
+
+    @property
+    def probes(self) -> dict[str, NDArray[np.float64]]:
+        """The columns of probes.csv, "time" first."""
+        names = ["time"]
+        for probe in self.scene.get("probe", []):
+            axes = "xyz"[: self.scene["dimensions"]] if probe["type"] == "velocity" else ""
+            names += [f"{probe['name']}_{axis}" for axis in axes] or [probe["name"]]
+        with (self.folder / "probes.csv").open(encoding="utf-8", newline="") as file:
+            _, *rows = csv.reader(file)  # Its header guards some names against spreadsheets.
+        return dict(zip(names, np.array(rows, float).reshape(-1, len(names)).T, strict=True))
+
+    @property
+    def times(self) -> list[float]:
+        """Of the frames."""
+        return [time for time, _ in self._frames()]
+
+    def frame(self, index: int = -1) -> Frame:
+        import meshio  # It takes a while to import.
+
+        time, path = self._frames()[index]
+        mesh = meshio.read(path)
+        ids, *fields = (mesh.point_data[name] for name in ("id", "velocity", "density", "pressure"))
+        return Frame.in_order(
+            time, self.scene["dimensions"], ids, mesh.points.astype(float), *fields
+        )
+
+    def plot_probes(self, *names: str) -> "Axes":
+        """Plots the named columns over time, or all of them. It needs riada[plot]."""
+        from matplotlib import pyplot
+
+        columns = self.probes
+        time = columns.pop("time")
+        shown = list(names or columns)
+        _, axes = pyplot.subplots()
+        lines = [axes.plot(time, columns[name])[0] for name in shown]
+        for label in axes.legend(lines, shown).get_texts():
+            label.set_parse_math(False)
+        axes.set_xlabel("time, s")
+        return axes
+
+    def surface(self, index: int = -1) -> "meshio.Mesh":
+        """The surface of a 3D frame as triangles. It needs riada[surface]."""
+        import meshio
+        import pysplashsurf
+
+        if self.scene["dimensions"] != 3:
+            raise InputError(f"{self.folder} holds a 2D run, and a surface needs a 3D one")
+        mesh = pysplashsurf.reconstruct_surface(
+            np.array(self.frame(index).positions),
+            particle_radius=self.scene["spacing"] / 2,
+            smoothing_length=2,
+            cube_size=1,
+            iso_surface_threshold=0.5,
+        ).mesh
+        return meshio.Mesh(
+            np.array(mesh.vertices), {"triangle": np.array(mesh.triangles, np.int64)}
+        )
+
+    def _frames(self) -> list[tuple[float, Path]]:
+        listing = self.folder / "frames.pvd"
+        entries = ElementTree.parse(listing).iter("DataSet") if listing.exists() else iter([])
+        return [(float(e.attrib["timestep"]), self.folder / e.attrib["file"]) for e in entries]
