@@ -16,8 +16,9 @@ using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 /// A copy of its own, so that nothing the simulation does can change it.
 template <class Number, class Element>
 nb::object array_of(const std::vector<Element>& values) {
-  const std::array<std::size_t, 2> shape{values.size(), sizeof(Element) / sizeof(Number)};
-  return nb::ndarray<nb::numpy, const Number>(values.data(), shape[1] == 1 ? 1 : 2, shape.data())
+  const std::array<std::size_t, 2> shape{values.size(), 3};
+  return nb::ndarray<nb::numpy, const Number>(values.data(), std::is_arithmetic_v<Element> ? 1 : 2,
+                                              shape.data())
       .cast(nb::rv_policy::copy);
 }
 
