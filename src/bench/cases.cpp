@@ -5,7 +5,7 @@
 #include <numeric>
 #include <random>
 
-#include "cli/stopwatch.hpp"
+#include "program/stopwatch.hpp"
 #include "simulation/engine.hpp"
 
 namespace riada::bench {

@@ -5,7 +5,7 @@
 #include <fstream>
 
 #include "bench/cases.hpp"
-#include "cli/stopwatch.hpp"
+#include "program/stopwatch.hpp"
 #include "riada/error.hpp"
 
 namespace riada::bench {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "cli/stopwatch.hpp"
+#include "program/stopwatch.hpp"
 
 namespace riada {
 

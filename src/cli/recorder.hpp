@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "cli/schedule.hpp"
-#include "cli/stopwatch.hpp"
 #include "io/frames.hpp"
 #include "io/moment.hpp"
 #include "io/output_folder.hpp"
 #include "io/probe_table.hpp"
+#include "program/stopwatch.hpp"
 
 namespace riada {
 

@@ -6,15 +6,12 @@
 #include <nlohmann/json.hpp>
 
 #include "io/whole_file.hpp"
+#include "scene/words.hpp"
 
 namespace riada {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-constexpr std::array methods{"wcsph", "classic"};
-constexpr std::array walls{"no-slip", "free-slip"};
-constexpr std::array probe_types{"height", "pressure", "velocity"};
 
 template <class Value>
 Json components(const std::array<Value, 3>& vector, int dimensions) {
@@ -22,7 +19,7 @@ Json components(const std::array<Value, 3>& vector, int dimensions) {
 }
 
 Json solver_json(const SolverSettings& solver) {
-  Json table{{"method", methods.at(static_cast<std::size_t>(solver.method))},
+  Json table{{"method", method_words.at(static_cast<std::size_t>(solver.method))},
              {"neighbors", name_of(solver.neighbors)}};
   if (solver.support) table["support"] = *solver.support;
   if (solver.time_step) table["time_step"] = *solver.time_step;
@@ -86,11 +83,11 @@ Json scene_json(const Scene& scene) {
     Json& block = top["solid"].emplace_back(shape_json(solid.shape, dimensions));
     if (!solid.name.empty()) block["name"] = solid.name;
     block["container"] = solid.container;
-    block["wall"] = walls.at(static_cast<std::size_t>(solid.wall));
+    block["wall"] = wall_words.at(static_cast<std::size_t>(solid.wall));
   }
   for (const Probe& probe : scene.probes) {
     top["probe"].push_back({{"name", probe.name},
-                            {"type", probe_types.at(static_cast<std::size_t>(probe.type))},
+                            {"type", probe_words.at(static_cast<std::size_t>(probe.type))},
                             {"at", components(probe.at, dimensions)}});
   }
   top["output"] = {{"frame_interval", scene.output.frame_interval},

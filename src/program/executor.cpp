@@ -1,24 +1,23 @@
 #include "program/executor.hpp"
 
-#include <chrono>
+#include "program/stopwatch.hpp"
 
 namespace riada {
 
 void Executor::interpret(const std::vector<Program::Step>& steps, Times* times) {
   using Kind = Program::Step::Kind;
-  using Clock = std::chrono::steady_clock;
   for (const Program::Step& step : steps) {
     if (step.kind == Kind::when) {
       if (read_globals()[step.word] != 0) interpret(step.body, times);
     } else if (step.kind == Kind::repeat_until) {
       while (read_globals()[step.word] == 0) interpret(step.body, times);
     } else {
-      const Clock::time_point start = Clock::now();
+      const Stopwatch watch;
       perform(step);
       if (times == nullptr) continue;
       std::string name(step.pass.name.empty() ? "sort" : step.pass.name);
       if (step.finds_neighbors) name += " with lists";
-      (*times)[name] += std::chrono::duration<double>(Clock::now() - start).count();
+      (*times)[name] += watch.seconds();
     }
   }
 }

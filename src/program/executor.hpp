@@ -26,6 +26,9 @@ struct Particles {
   void set_number(const FieldInfo& field, std::size_t i, int axis, double value) {
     records[field.record][i].set_number(field.word + axis, static_cast<float>(value));
   }
+  [[nodiscard]] Vector position(const Space& space, std::size_t i) const {
+    return space.decode(records[low_record][i], records[high_record][i]);
+  }
   [[nodiscard]] std::uint32_t id(std::size_t i) const {
     return records[high_record][i].words[last_word];
   }

@@ -136,9 +136,9 @@ std::string Entry::name() const {
   return name;
 }
 
-std::size_t Entry::position_among(Words words) const {
+std::size_t Entry::position_among(std::span<const std::string_view> words) const {
   if (!*this) return 0;
-  const auto* found = std::ranges::find(words, view().value_or(std::string_view()));
+  const auto found = std::ranges::find(words, view().value_or(std::string_view()));
   if (found == words.end())
     reject(fmt::format("\"{}\"", fmt::join(words.begin(), words.end(), "\" or \"")));
   return static_cast<std::size_t>(found - words.begin());

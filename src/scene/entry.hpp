@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <initializer_list>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -52,7 +53,7 @@ class Entry {
 
   /// The enumerator at the position of this word among `words`. The first if it is absent.
   template <class Enum>
-  [[nodiscard]] Enum choice(Words words) const {
+  [[nodiscard]] Enum choice(std::span<const std::string_view> words) const {
     return static_cast<Enum>(position_among(words));
   }
 
@@ -73,7 +74,7 @@ class Entry {
 
   [[nodiscard]] Entry child(const toml::node* node, std::string_view step) const;
   [[nodiscard]] std::vector<Entry> items() const;
-  [[nodiscard]] std::size_t position_among(Words words) const;
+  [[nodiscard]] std::size_t position_among(std::span<const std::string_view> words) const;
 
   [[nodiscard]] toml::node_view<const toml::node> view() const { return toml::node_view(node_); }
 

@@ -10,6 +10,7 @@
 #include "riada/scene.hpp"
 #include "scene/document.hpp"
 #include "scene/entry.hpp"
+#include "scene/words.hpp"
 
 namespace riada {
 namespace {
@@ -64,12 +65,12 @@ SolverSettings read_solver(const Entry& entry) {
   const Entry table =
       entry.with_keys({"method", "support", "time_step", "stiffness", "sound_speed", "neighbors"});
   SolverSettings solver{
-      .method = table["method"].choice<Method>({"wcsph", "classic"}),
+      .method = table["method"].choice<Method>(method_words),
       .support = table["support"].optional_number(limits::support),
       .time_step = table["time_step"].optional_number(limits::interval),
       .stiffness = table["stiffness"].optional_number(limits::stiffness),
       .sound_speed = table["sound_speed"].optional_number(limits::sound_speed),
-      .neighbors = table["neighbors"].choice<IndexKind>({"auto", "grid", "hash"}),
+      .neighbors = table["neighbors"].choice<IndexKind>(index_words),
       .time_step_source = table["time_step"].source(),
   };
   if (solver.stiffness && solver.method != Method::classic) {
@@ -185,7 +186,7 @@ std::vector<Solid> read_solids(const Entry& list, int dimensions) {
         .name = name ? name.name() : "",
         .shape = read_shape(block, dimensions),
         .container = block["container"] && block["container"].flag(),
-        .wall = block["wall"].choice<Wall>({"no-slip", "free-slip"}),
+        .wall = block["wall"].choice<Wall>(wall_words),
         .source = block.source(),
     });
     if (name) claim(names, name.name(), name);
@@ -228,7 +229,7 @@ std::vector<Probe> read_probes(const Entry& list, int dimensions) {
     const Entry name = block["name"];
     const Probe probe{
         .name = name.name(),
-        .type = block["type"].choice<ProbeType>({"height", "pressure", "velocity"}),
+        .type = block["type"].choice<ProbeType>(probe_words),
         .at = block["at"].vector(dimensions, limits::coordinate),
         .source = block.source(),
     };

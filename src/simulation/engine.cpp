@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <chrono>
 #include <limits>
 
 #include "backends/backends.hpp"
-#include "neighbors/cpu_index.hpp"
+#include "program/stopwatch.hpp"
 #include "riada/error.hpp"
 
 namespace riada {
@@ -27,8 +26,7 @@ Frame frame_of(const Particles& particles, const Space& space, double time) {
               std::vector<float>(count)};
   for (std::size_t i = 0; i < count; ++i) {
     frame.ids[i] = particles.id(i);
-    frame.positions[i] =
-        space.decode(particles.records[low_record][i], particles.records[high_record][i]);
+    frame.positions[i] = particles.position(space, i);
     for (int a = 0; a < 3; ++a)
       frame.velocities[i][a] = particles.number(Velocity<float, 3>::info, i, a);
     frame.densities[i] = particles.number(Density<float, 3>::info, i);
@@ -61,17 +59,15 @@ void Engine::advance_to(double time, const std::function<bool()>& go_on) {
     throw InputError(fmt::format("cannot advance to t = {:g} s from t = {:g} s; give a later time",
                                  time, this->time()));
   }
-  using Seconds = std::chrono::duration<double>;
-  auto asked = std::chrono::steady_clock::now();
+  Stopwatch since_asked;
   while (this->time() < time) {
     if (remaining_ == 0 || leg_end_ > time) begin_leg(time);
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch watch;
     const int taken = run_leg(budget_, nullptr);
-    const auto end = std::chrono::steady_clock::now();
-    budget_ = static_cast<int>(
-        std::clamp(taken * seconds_between_questions / Seconds(end - start).count(), 1.0, 1e5));
-    if (Seconds(end - asked).count() < seconds_between_questions / 2) continue;
-    asked = end;
+    budget_ =
+        static_cast<int>(std::clamp(taken * seconds_between_questions / watch.seconds(), 1.0, 1e5));
+    if (since_asked.seconds() < seconds_between_questions / 2) continue;
+    since_asked = {};
     if (go_on && !go_on()) return;
   }
 }

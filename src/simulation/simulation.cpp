@@ -15,8 +15,7 @@ std::vector<std::uint32_t> sides_by_id(const Particles& particles, const Space& 
                                        const std::vector<Region>& solids) {
   std::vector<std::uint32_t> sides(particles.size());
   parallel_each(particles.size(), [&](std::size_t i) {
-    const Point position =
-        point_of(space.decode(particles.records[low_record][i], particles.records[high_record][i]));
+    const Point position = point_of(particles.position(space, i));
     std::uint32_t digest = 0;
     for (const Region& solid : solids) digest = 3 * digest + (solid.distance(position) < 0 ? 1 : 0);
     sides[particles.id(i)] = digest;
@@ -85,8 +84,7 @@ Census Simulation::census() {
   const std::vector<std::uint32_t> sides = sides_by_id(particles, layout.space, state_->solids);
   for (std::size_t i = 0; i < particles.size(); ++i) {
     census.particles_lost += sides[i] != state_->sides[i] ? 1 : 0;
-    const Vector position =
-        layout.space.decode(particles.records[low_record][i], particles.records[high_record][i]);
+    const Vector position = particles.position(layout.space, i);
     census.particles_outside +=
         state_->domain && outside(*state_->domain, position, layout.dimensions) ? 1 : 0;
   }
