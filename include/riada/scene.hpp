@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -30,7 +32,41 @@ struct Cylinder {
   double radius = 0;
 };
 
-using Shape = std::variant<Box, Sphere, Cylinder>;
+/// Takes the contents of a file into the scene: it scales, then turns about x, y and z, then moves.
+struct Placement {
+  Vector scale{1, 1, 1};
+  Vector rotate{};  ///< Degrees.
+  Vector translate{};
+};
+
+struct Triangles {
+  std::vector<Vector> vertices;
+  std::vector<std::array<std::uint32_t, 3>> corners;
+};
+
+class Surface;
+
+/// Triangles made ready for a scene by `load_mesh` or `make_mesh`. In 2D, their cut at z = 0.
+struct Mesh {
+  std::string file;  ///< Absolute. Empty if it was made in code.
+  Placement placement;
+  std::shared_ptr<const Surface> surface;
+};
+
+using Shape = std::variant<Box, Sphere, Cylinder, Mesh>;
+
+/// A vector that changes with time: amplitude × sin(360° t / period + phase), plus a table. The
+/// table is a smooth curve through its rows, and holds its first and last values beyond them.
+struct Variation {
+  Vector amplitude{};
+  double period = 0;          ///< s. 0 leaves the sine out.
+  double phase = 0;           ///< Degrees.
+  std::vector<double> times;  ///< s, rising.
+  std::vector<Vector> values;
+  std::string file;  ///< Absolute, if the table came from one.
+
+  [[nodiscard]] bool varies() const { return period > 0 || !times.empty(); }
+};
 
 enum class Method { wcsph, classic };
 
@@ -56,8 +92,17 @@ struct Material {
   double kinematic_viscosity = 1e-6;  ///< m²/s
 };
 
+/// Particles from a file, in the scene's coordinates.
+struct Cloud {
+  std::string file;  ///< Absolute. Empty if it was made in code.
+  Placement placement;
+  std::vector<Vector> positions;
+  std::vector<Vector> velocities;  ///< Added to the fluid's. It may be empty.
+};
+
 struct Fluid {
-  Shape shape;
+  Shape shape;                         ///< With a cloud, the box half a spacing around it.
+  std::shared_ptr<const Cloud> cloud;  ///< Takes the place of the lattice.
   Vector velocity{};
   std::optional<std::size_t> within;  ///< The solid, a container, that trims this block.
   std::string source;
@@ -65,26 +110,94 @@ struct Fluid {
 
 enum class Wall { no_slip, free_slip };
 
+/// A surface that moves along itself, as a belt does.
+struct Slide {
+  Vector velocity{};  ///< m/s
+  Vector face{};      ///< The outward normal of the side that slides. Zero means every side.
+};
+
+/// What lets the fluid, gravity and other solids move a solid. In 2D, per metre of depth.
+struct Body {
+  std::optional<double> density;                 ///< kg/m³. Either this or the mass.
+  std::optional<double> mass;                    ///< kg
+  std::optional<std::array<Vector, 3>> inertia;  ///< kg m², about the centre, as it is drawn.
+  std::array<bool, 6> locked{};                  ///< Along x, y and z, and about them.
+};
+
+/// In 2D, turning is about z.
 struct Solid {
   std::string name;
   Shape shape;
   bool container = false;  ///< Hollow and closed.
   Wall wall = Wall::no_slip;
+  Slide slide;
+  std::optional<Vector> center;  ///< Of turning, of torque and of mass. By default the centroid.
+  Vector velocity{};             ///< m/s. A free body starts with it, and any other keeps it.
+  Vector angular_velocity{};     ///< Degrees a second, likewise.
+  Variation translation;         ///< m. It counts from its value at t = 0.
+  Variation rotation;            ///< Degrees about x, then y, then z, likewise.
+  std::optional<Body> body;      ///< It excludes the two variations.
+  std::string source;
+
+  [[nodiscard]] bool moves() const {
+    return body || velocity != Vector{} || angular_velocity != Vector{} || translation.varies() ||
+           rotation.varies();
+  }
+};
+
+/// A flat rectangle or disc that fluid passes through. In 2D, a line.
+struct Opening {
+  Vector center{};
+  Vector direction{};  ///< Of the flow. A unit vector.
+  /// The width is level, or along x if the opening is. A disc has its diameter for both. In 2D
+  /// there is only the width.
+  std::array<double, 2> size{};
+  bool round = false;
+};
+
+/// A nozzle, or the inlet of a channel.
+struct Emitter {
+  Opening opening;
+  double speed = 0;     ///< m/s
+  Variation variation;  ///< Its first component is added to the speed.
+  double start = 0;     ///< s
+  std::optional<double> stop;
   std::string source;
 };
 
-enum class ProbeType { height, pressure, velocity };
+/// The end of a channel, which holds a pressure and takes the fluid that passes it.
+struct Outlet {
+  Opening opening;
+  std::optional<double> level;  ///< The height of still water beyond it. Without one, 0 Pa.
+  std::string source;
+};
+
+/// A sink deletes the fluid that enters it. An absorber calms it, so that waves do not return.
+struct Zone {
+  Shape shape;  ///< Not a mesh.
+  std::string source;
+};
+
+enum class ProbeType { height, pressure, velocity, force, torque };
 
 struct Probe {
   std::string name;
   ProbeType type = ProbeType::height;
   Vector at{};
+  std::optional<std::size_t> solid;  ///< The one that bears the load, or that carries `at` along.
   std::string source;
+
+  /// How many numbers it reads.
+  [[nodiscard]] int width(int dimensions) const {
+    if (type == ProbeType::torque) return dimensions == 3 ? 3 : 1;
+    return type == ProbeType::velocity || type == ProbeType::force ? dimensions : 1;
+  }
 };
 
 struct OutputSettings {
-  double frame_interval = 0;  ///< s. 0 writes no frames.
-  double probe_interval = 0;  ///< s
+  double frame_interval = 0;       ///< s. 0 writes no frames.
+  double probe_interval = 0;       ///< s
+  double checkpoint_interval = 0;  ///< s. With 0, only wall time and the end bring one.
 };
 
 struct Scene {
@@ -93,11 +206,16 @@ struct Scene {
   double particle_volume = 1;  ///< In units of spacing^dimensions.
   double duration = 0;         ///< s
   Vector gravity{0, 0, -9.81};
+  Variation gravity_variation;  ///< Added to `gravity`.
   SolverSettings solver;
   std::optional<Domain> domain;
   Material material;  ///< The one that the fluid blocks use.
   std::vector<Fluid> fluids;
   std::vector<Solid> solids;
+  std::vector<Emitter> emitters;
+  std::vector<Outlet> outlets;
+  std::vector<Zone> sinks;
+  std::vector<Zone> absorbers;
   std::vector<Probe> probes;
   OutputSettings output;
   std::string spacing_source;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <future>
 #include <memory>
@@ -37,6 +38,29 @@ struct Survey {
 /// Checks a scene as a Simulation would and allocates nothing on the device. Throws InputError.
 Survey survey(const Scene& scene, const RunOptions& options = {});
 
+/// Where a solid is, and how it moves.
+struct Pose {
+  Vector drawn_center{};  ///< Where its centre was at the start.
+  Vector center{};
+  std::array<double, 4> rotation{1, 0, 0, 0};  ///< Since the start: a quaternion w, x, y, z.
+  Vector velocity{};                           ///< m/s
+  Vector angular_velocity{};                   ///< Degrees a second.
+
+  /// The present place of a point of the solid as it was drawn.
+  [[nodiscard]] Vector carry(const Vector& drawn) const;
+
+  /// The rotation as degrees about x, then y, then z.
+  [[nodiscard]] Vector angles() const;
+};
+
+/// What can be changed while a simulation runs.
+struct Parameters {
+  Vector gravity{};  ///< m/s², without its variation.
+  Material material;
+  double sound_speed = 0;  ///< m/s
+  double time_step = 0;    ///< s. 0 lets it adapt.
+};
+
 /// The fluid at one moment, in the scene's coordinates and in no particular order.
 struct Frame {
   double time = 0;
@@ -45,11 +69,14 @@ struct Frame {
   std::vector<std::array<float, 3>> velocities;
   std::vector<float> densities;
   std::vector<float> pressures;
+  std::vector<Pose> poses;  ///< Of the scene's solids, in its order.
 };
 
 /// The state's bookkeeping. It takes a copy of the particles, so it is not for every step.
 struct Census {
-  std::size_t fluid_particles = 0;
+  std::size_t fluid_particles = 0;  ///< Those at the start, plus emitted, minus removed.
+  std::size_t particles_emitted = 0;
+  std::size_t particles_removed = 0;  ///< By sinks and outlets.
   std::size_t particles_lost = 0;     ///< Passed a wall.
   std::size_t particles_outside = 0;  ///< Outside the domain, and still simulated.
   std::size_t peak_memory_bytes = 0;  ///< On the device.
@@ -83,9 +110,27 @@ class Simulation {
   /// thread that calls `get`, while the simulation goes on.
   std::future<Frame> frame();
 
-  /// The probes' present values, in the scene's order: `dimensions` numbers for a velocity probe
-  /// and one for the others.
+  /// The probes' present values, in the scene's order: `Probe::width` numbers for each.
   std::vector<double> read_probes();
+
+  /// Of the scene's solids, in its order.
+  std::vector<Pose> poses();
+
+  /// From now on the solid of this name moves at these speeds, in m/s and degrees a second, on top
+  /// of any variations. A free body only starts anew with them. Throws InputError.
+  void steer(const std::string& solid, const Vector& velocity, const Vector& angular_velocity = {});
+
+  [[nodiscard]] Parameters parameters() const;
+
+  /// Holds from the next step on. Throws InputError, and then changes nothing.
+  void change(const Parameters& parameters);
+
+  /// Writes a checkpoint, whole or not at all. Throws RunError.
+  void save(const std::filesystem::path& file);
+
+  /// Goes on from a checkpoint of this scene, from any back end. Throws InputError, and then
+  /// changes nothing, if the file is damaged or its scene differs in a way that matters.
+  void restore(const std::filesystem::path& file);
 
   Census census();
   [[nodiscard]] const Survey& survey() const;

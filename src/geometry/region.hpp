@@ -37,6 +37,8 @@ class Region {
   /// The nearest point that is `margin` or more from the surface, on the same side.
   [[nodiscard]] Point cleared(const Point& point, double margin) const;
 
+  [[nodiscard]] const Convex<double, 3>& convex() const { return convex_; }
+
   /// Its row in the table of solids.
   [[nodiscard]] std::vector<float> barrier(const Vector& origin, Wall wall) const;
 

@@ -99,12 +99,23 @@ Window window_around(const Box& box, const View& view) {
 
 Passage pierce(const Shape& shape, const View& view, double right, double down) {
   SightLine line(add_scaled(add_scaled({}, right, view.right), down, view.down), view.away);
-  std::visit([&line](const auto& form) { line.trim(form); }, shape);
+  std::visit(
+      [&line](const auto& form) {
+        if constexpr (requires { line.trim(form); }) line.trim(form);
+      },
+      shape);
   return line.passage();
 }
 
 Window window_of(const Shape& shape, const View& view) {
-  return std::visit([&view](const auto& form) { return window_around(form, view); }, shape);
+  return std::visit(
+      [&view](const auto& form) {
+        if constexpr (std::is_same_v<decltype(form), const Mesh&>)
+          return Window{};
+        else
+          return window_around(form, view);
+      },
+      shape);
 }
 
 }  // namespace riada

@@ -52,7 +52,7 @@ class CpuIndex {
     parallel_each(count, [&](std::uint32_t i) { sort.count(i, locate(i)); });
     sum_counts();
     parallel_each(count, [&](std::uint32_t i) { sort.gather(i); });
-    parallel_each(count, [&](std::uint32_t i) { place(i, sort.place(i)); });
+    parallel_each(count, [&](std::uint32_t i) { sort.place(i, place); });
   }
 
   [[nodiscard]] IndexView view() const { return {grid_, starts_.data(), codes_.data()}; }

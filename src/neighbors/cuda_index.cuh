@@ -62,7 +62,7 @@ class CudaIndex {
     launch_each(points, stream_, [=] __device__(std::uint32_t i) { sort.count(i, locate(i)); });
     sum_counts();
     launch_each(points, stream_, [=] __device__(std::uint32_t i) { sort.gather(i); });
-    launch_each(points, stream_, [=] __device__(std::uint32_t i) { place(i, sort.place(i)); });
+    launch_each(points, stream_, [=] __device__(std::uint32_t i) { sort.place(i, place); });
   }
 
   [[nodiscard]] IndexView view() const { return {grid_, starts_.get(), codes_.get()}; }

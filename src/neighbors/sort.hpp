@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <optional>
 
 #include "neighbors/grid.hpp"
 
@@ -14,6 +15,8 @@ struct CountingSort {
     std::uint32_t arrival;  ///< Its turn at the bin's counter, which differs from run to run.
     std::uint32_t code;
   };
+
+  static constexpr std::uint32_t left_out = ~0U;  ///< As a bin.
 
   Grid grid;
   std::uint32_t* counts;  ///< For each bin and one more. All 0 between sorts.
@@ -33,22 +36,31 @@ struct CountingSort {
     entries[point] = {bin, arrival, Grid::code_of(ticks)};
   }
 
+  /// A point that is nowhere gets no sorted position, and the others close up.
+  RIADA_SHARED void count(std::uint32_t point, const std::optional<Ticks>& ticks) const {
+    if (ticks) return count(point, *ticks);
+    entries[point].bin = left_out;
+  }
+
   RIADA_SHARED void gather(std::uint32_t point) const {
     const Entry entry = entries[point];
+    if (entry.bin == left_out) return;
     members[starts[entry.bin] + entry.arrival] = point;
     if (entry.arrival == 0) counts[entry.bin] = 0;
   }
 
-  /// Returns the point's sorted position. Within a bin the old order holds, so atomics leave no
+  /// Calls `put(point, sorted_position)`. Within a bin the old order holds, so atomics leave no
   /// trace in the result.
-  [[nodiscard]] RIADA_SHARED std::uint32_t place(std::uint32_t point) const {
+  template <class Put>
+  RIADA_SHARED void place(std::uint32_t point, const Put& put) const {
     const Entry entry = entries[point];
+    if (entry.bin == left_out) return;
     const std::uint32_t begin = starts[entry.bin];
     const std::uint32_t end = starts[entry.bin + 1];
     std::uint32_t position = begin;
     for (std::uint32_t k = begin; k < end; ++k) position += members[k] < point ? 1 : 0;
     codes[position] = entry.code;
-    return position;
+    put(point, position);
   }
 };
 

@@ -23,7 +23,8 @@ Frame frame_of(const Particles& particles, const Space& space, double time) {
               std::vector<Vector>(count),
               std::vector<std::array<float, 3>>(count),
               std::vector<float>(count),
-              std::vector<float>(count)};
+              std::vector<float>(count),
+              {}};
   for (std::size_t i = 0; i < count; ++i) {
     frame.ids[i] = particles.id(i);
     frame.positions[i] = particles.position(space, i);

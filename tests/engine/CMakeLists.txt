@@ -1,12 +1,5 @@
-add_executable(engine_tests
-  flow_test.cpp
-  fountain_cpu.cpp
-  neighbors_test.cpp
-  physics_test.cpp
-  program_test.cpp
-  reference_test.cpp
-  simulation_test.cpp
-  trace_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(engine_tests ${sources})
 target_include_directories(engine_tests PRIVATE .)
 target_link_libraries(engine_tests PRIVATE riada GTest::gmock_main)
 if(RIADA_CUDA)

@@ -1,4 +1,5 @@
-add_executable(scene_tests load_test.cpp parse_test.cpp refusal_test.cpp settings_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(scene_tests ${sources})
 target_compile_definitions(scene_tests PRIVATE RIADA_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
-target_link_libraries(scene_tests PRIVATE riada_scene GTest::gtest_main)
+target_link_libraries(scene_tests PRIVATE riada_scene GTest::gmock_main)
 gtest_discover_tests(scene_tests)
