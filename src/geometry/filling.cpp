@@ -124,7 +124,8 @@ class Filler {
       return;
     }
     found.uncontained += contained ? 0 : 1;
-    found.seeds.push_back({fitted(point), static_cast<float>(head(block, point)), block});
+    found.seeds.push_back({fitted(point), static_cast<float>(head(block, point)), block,
+                           point_of(scene_.fluids[block].velocity)});
   }
 
   /// Moves a point out to half a spacing from the walls, where they balance its neighbours. In a

@@ -11,13 +11,18 @@ struct Seed {
   Point position;
   float head;  ///< The hydrostatic p / rho, in m²/s². 0 in fluid that nothing holds up.
   std::uint32_t block;
+  Point velocity;
 };
 
 struct Filling {
   std::vector<Seed> seeds;
   std::optional<Box> enclosure;  ///< Around the containers, if they hold all the fluid.
   std::vector<std::string> warnings;
+  bool sealed = false;  ///< There is fluid, and it has no free surface.
 };
+
+/// Throws InputError if a mesh is so far off the scene's size that its unit must be another.
+void require_plausible_meshes(const Scene& scene);
 
 /// About how many particles `fill` will try, found without placing any.
 double estimate_particles(const Scene& scene);

@@ -3,15 +3,11 @@
 #include <algorithm>
 #include <vector>
 
+#include "geometry/point.hpp"
 #include "physics/walls.hpp"
 #include "riada/scene.hpp"
 
 namespace riada {
-
-using Point = Vec<double, 3>;
-
-inline Point point_of(const Vector& v) { return {{v[0], v[1], v[2]}}; }
-inline Vector vector_of(const Point& p) { return {p[0], p[1], p[2]}; }
 
 /// The length of each periodic axis, and 0 for the others.
 Vector periods_of(const Scene& scene);

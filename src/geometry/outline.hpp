@@ -1,0 +1,14 @@
+#pragma once
+
+#include "geometry/region.hpp"
+
+namespace riada {
+
+/// The surface, facing outward. In 2D, a flat figure at z = 0.
+Triangles triangles_of(const Shape& shape, int dimensions);
+
+/// Where a body can touch others: a quarter of a spacing inside its surface and about 1.5 spacings
+/// apart, with its corners and sharp edges. They lie further apart if they would be over 4,000.
+std::vector<Point> contact_points(const Shape& shape, int dimensions, double spacing);
+
+}  // namespace riada
