@@ -8,10 +8,7 @@ option(RIADA_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
-if(SKBUILD)
-  set(CMAKE_POSITION_INDEPENDENT_CODE ON) # The Python package is a shared library.
-  set(CMAKE_CXX_VISIBILITY_PRESET hidden)
-endif()
+set(CMAKE_POSITION_INDEPENDENT_CODE ON) # The same objects go into programs and shared libraries.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 if(RIADA_CUDA)
@@ -46,7 +43,7 @@ find_package(fmt REQUIRED)
 # What every target of the project shares: its include paths and warnings.
 add_library(riada_common INTERFACE)
 target_include_directories(riada_common INTERFACE include src)
-target_compile_options(riada_common INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wno-missing-field-initializers>)
+target_compile_options(riada_common INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wno-missing-field-initializers -fno-semantic-interposition>)
 target_link_libraries(riada_common INTERFACE fmt::fmt)
 
 if(RIADA_TESTS)

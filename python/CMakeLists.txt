@@ -3,6 +3,7 @@ find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_core NOMINSIZE core.cpp)
 target_link_libraries(_core PRIVATE riada)
+target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)
 
 set_target_properties(_core riada_cli PROPERTIES INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS _core riada_cli DESTINATION riada)

@@ -101,17 +101,20 @@ void append_candidates(const IndexView& index, const Ticks& ticks, Surroundings&
   HWY_DYNAMIC_DISPATCH(append)(index, ticks, around, found);
 }
 
-void CpuIndex::sum_counts() {
-  const auto scan = [&](const auto& range, std::uint32_t sum, bool final) {
-    const std::uint32_t* const first = counts_.data() + range.begin();
-    const std::uint32_t* const last = counts_.data() + range.end();
+template <class Sum>
+void sum_counts(const std::uint32_t* counts, Sum* sums, std::size_t size) {
+  const auto scan = [&](const auto& range, Sum sum, bool final) -> Sum {
+    const std::uint32_t* const first = counts + range.begin();
+    const std::uint32_t* const last = counts + range.end();
     if (!final) return std::accumulate(first, last, sum);
-    std::exclusive_scan(first, last, starts_.data() + range.begin(), sum);
-    return starts_[range.end() - 1] + last[-1];
+    std::exclusive_scan(first, last, sums + range.begin(), sum);
+    return sums[range.end() - 1] + last[-1];
   };
-  tbb::parallel_scan(tbb::blocked_range<std::size_t>(0, counts_.size(), 16384), 0U, scan,
-                     std::plus());
+  tbb::parallel_scan(tbb::blocked_range<std::size_t>(0, size, 16384), Sum{0}, scan, std::plus());
 }
+
+template void sum_counts(const std::uint32_t*, std::uint32_t*, std::size_t);
+template void sum_counts(const std::uint32_t*, std::int64_t*, std::size_t);
 
 }  // namespace riada
 #endif

@@ -16,6 +16,10 @@ void parallel_each(std::size_t count, const Body& body, std::size_t grain = 2048
   });
 }
 
+/// Writes to each of `size` sums the total of the counts before it. For `uint32_t` and `int64_t`.
+template <class Sum>
+void sum_counts(const std::uint32_t* counts, Sum* sums, std::size_t size);
+
 /// Sorted positions of points, in a buffer that is kept from one use to the next.
 struct Candidates {
   std::vector<std::uint32_t> points;
@@ -50,7 +54,7 @@ class CpuIndex {
     const CountingSort sort{grid_,           counts_.data(),  starts_.data(),
                             entries_.data(), members_.data(), codes_.data()};
     parallel_each(count, [&](std::uint32_t i) { sort.count(i, locate(i)); });
-    sum_counts();
+    sum_counts(counts_.data(), starts_.data(), counts_.size());
     parallel_each(count, [&](std::uint32_t i) { sort.gather(i); });
     parallel_each(count, [&](std::uint32_t i) { sort.place(i, place); });
   }
@@ -58,8 +62,6 @@ class CpuIndex {
   [[nodiscard]] IndexView view() const { return {grid_, starts_.data(), codes_.data()}; }
 
  private:
-  void sum_counts();
-
   Grid grid_;
   std::vector<std::uint32_t> counts_;
   std::vector<std::uint32_t> starts_;

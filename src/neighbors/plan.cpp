@@ -27,7 +27,7 @@ int periodic_cells(double fitting, const Grid::Axis& axis, bool hashed) {
 }
 
 double direct_bins(const GridRequest& request, double cell) {
-  double bins = bins_per_cell;
+  double bins = bins_per_cell * static_cast<double>(request.layers);
   for (int a = 0; a < request.dimensions; ++a) {
     const double extent = (*request.bounds)[1][a] - (*request.bounds)[0][a];
     const double cells = (request.periods[a] > 0 ? request.periods[a] : extent) / cell + 1;
@@ -54,7 +54,7 @@ bool wants_hash(const GridRequest& request, double cell) {
 }  // namespace
 
 GridPlan plan_grid(const GridRequest& request) {
-  const double cell = request.radius * cell_margin;
+  const double cell = (request.radius + request.slack) * cell_margin;
   const bool hashed = wants_hash(request, cell);
   GridPlan plan;
   if (hashed) {

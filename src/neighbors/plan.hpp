@@ -3,7 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "neighbors/grid.hpp"
+#include "riada/detail/grid.hpp"
 
 namespace riada {
 
@@ -16,6 +16,8 @@ struct GridRequest {
   std::optional<std::array<Vector, 2>> bounds;
   Vector periods{};  ///< 0 on an open axis. A period is centred on world tick 0.
   IndexKind kind = IndexKind::automatic;
+  double slack = 0;        ///< Added to the radius, for places that are known only roughly.
+  std::size_t layers = 1;  ///< How many copies of a direct grid there would be.
 };
 
 struct GridPlan {

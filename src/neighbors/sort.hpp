@@ -3,7 +3,7 @@
 #include <atomic>
 #include <optional>
 
-#include "neighbors/grid.hpp"
+#include "riada/detail/grid.hpp"
 
 namespace riada {
 
@@ -24,16 +24,21 @@ struct CountingSort {
   Entry* entries;
   std::uint32_t* members;
   std::uint32_t* codes;
+  /// A fuller bin stays in the order of arrival: ordering it takes the square of its size.
+  std::uint32_t most_ordered = ~0U;
 
-  RIADA_SHARED void count(std::uint32_t point, const Ticks& ticks) const {
-    const std::uint32_t bin = grid.bin_of(ticks);
+  RIADA_SHARED void count(std::uint32_t point, std::uint32_t bin, std::uint32_t code) const {
 #ifdef __CUDA_ARCH__
     const std::uint32_t arrival = atomicAdd(counts + bin, 1U);
 #else
     const std::uint32_t arrival =
         std::atomic_ref(counts[bin]).fetch_add(1, std::memory_order_relaxed);
 #endif
-    entries[point] = {bin, arrival, Grid::code_of(ticks)};
+    entries[point] = {bin, arrival, code};
+  }
+
+  RIADA_SHARED void count(std::uint32_t point, const Ticks& ticks) const {
+    count(point, grid.bin_of(ticks), Grid::code_of(ticks));
   }
 
   /// A point that is nowhere gets no sorted position, and the others close up.
@@ -58,7 +63,11 @@ struct CountingSort {
     const std::uint32_t begin = starts[entry.bin];
     const std::uint32_t end = starts[entry.bin + 1];
     std::uint32_t position = begin;
-    for (std::uint32_t k = begin; k < end; ++k) position += members[k] < point ? 1 : 0;
+    if (end - begin > most_ordered) {
+      position += entry.arrival;
+    } else {
+      for (std::uint32_t k = begin; k < end; ++k) position += members[k] < point ? 1 : 0;
+    }
     codes[position] = entry.code;
     put(point, position);
   }

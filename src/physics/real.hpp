@@ -3,7 +3,7 @@
 #include <cmath>
 #include <concepts>
 
-#include "neighbors/portable.hpp"
+#include "riada/detail/portable.hpp"
 
 // Physics is straight-line code over a number type R: float on CUDA, a SIMD pack on the CPU,
 // double in the tests, and a traced value for WGSL. Beside arithmetic and comparisons, each type

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "neighbors/grid.hpp"
+#include "riada/detail/grid.hpp"
 
 namespace riada {
 

@@ -1,4 +1,4 @@
-// The grid and the hash. neighbors/grid.hpp explains them.
+// The grid and the hash. riada/detail/grid.hpp explains them.
 
 const bins_per_block_row = 128u;
 const bins_per_block = 2048u;

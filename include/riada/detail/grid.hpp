@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "neighbors/portable.hpp"
+#include "riada/detail/portable.hpp"
 #include "riada/options.hpp"
 
 // The geometry of the index, shared by every back end.
@@ -106,10 +106,11 @@ struct Grid {
   }
 
   /// The same for all the points of a patch at once. A sieve's centre moves as a point's code does.
+  /// With another `spread`, it serves the points of the cell up to so many ticks along x.
   template <class Visit>
-  void for_each_patch_run(const Ticks& patch, Visit&& visit) const {
+  void for_each_patch_run(const Ticks& patch, Visit&& visit, int spread = 15) const {
     for_each_row(patch, [&](const Side& y, const Side& z, int dy) {
-      visit_row(patch[0], ticks_per_cell + 15, y, z, row_sieve(y, z, dy), visit);
+      visit_row(patch[0], ticks_per_cell + spread, y, z, row_sieve(y, z, dy), visit);
     });
   }
 
