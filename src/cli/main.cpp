@@ -66,7 +66,7 @@ void add_check_command(CLI::App& app) {
   CLI::App& command = *app.add_subcommand(
       "check", "Show a scene's particles, memory and time step, and run nothing");
   given->add_to(command);
-  command.callback([given] { check_scene(given->load(), given->options); });
+  command.callback([given] { report_scene(given->load(), given->options); });
 }
 
 void add_lab_command(CLI::App& app) {

@@ -29,7 +29,7 @@ std::string index_text(const Survey& survey) {
 
 }  // namespace
 
-void check_scene(const Scene& scene, const RunOptions& options) {
+void report_scene(const Scene& scene, const RunOptions& options) {
   const Survey found = survey(scene, options);
   const Device& device = found.device;
   const auto steps =

@@ -16,15 +16,17 @@ std::string heading(std::string name) {
 
 }  // namespace
 
+std::vector<std::string> columns_of(const Probe& probe, int dimensions) {
+  std::vector<std::string> columns(probe.width(dimensions), probe.name);
+  if (columns.size() == 1) return columns;
+  for (std::size_t axis = 0; axis < columns.size(); ++axis) columns[axis] += {'_', "xyz"[axis]};
+  return columns;
+}
+
 ProbeTable::ProbeTable(const Scene& scene) : text_("time") {
   for (const Probe& probe : scene.probes) {
-    if (probe.type == ProbeType::velocity) {
-      for (int axis = 0; axis < scene.dimensions; ++axis) {
-        text_ += ',' + heading(probe.name + '_' + "xyz"[axis]);
-      }
-    } else {
-      text_ += ',' + heading(probe.name);
-    }
+    for (const std::string& column : columns_of(probe, scene.dimensions))
+      text_ += ',' + heading(column);
   }
   text_ += '\n';
 }

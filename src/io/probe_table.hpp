@@ -7,6 +7,9 @@
 
 namespace riada {
 
+/// Its name, or for a vector its name with "_x" and so on.
+std::vector<std::string> columns_of(const Probe& probe, int dimensions);
+
 /// The text of probes.csv: `time`, then a column for each probe, or for each axis of a vector.
 class ProbeTable {
  public:

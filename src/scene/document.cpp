@@ -3,21 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <optional>
 #include <sstream>
 #include <utility>
 
-#include "riada/error.hpp"
+#include "io/input_file.hpp"
 
 namespace riada {
 namespace {
 
 constexpr std::string_view setting_prefix = "--set ";
-
-[[noreturn]] void fail(std::string_view source, std::string_view message) {
-  throw InputError(fmt::format("{}: {}", source, message));
-}
 
 /// toml++ bounds the depth of brackets but not of dotted keys, and would overflow the stack.
 /// Returns the number of the first line that could hold such a key.
@@ -25,8 +22,15 @@ std::optional<int> find_deep_line(std::string_view text) {
   constexpr int max_dots = 256;
   int line = 1;
   int dots = 0;
+  bool listed = false;  // A number in a list may have one dot that does not count.
+  unsigned char last = 0;
   for (const char letter : text) {
-    if (letter == '.' && ++dots > max_dots) return line;
+    if (letter == '.') {
+      const bool decimal = std::exchange(listed, false) && std::isdigit(last) != 0;
+      if (!decimal && ++dots > max_dots) return line;
+    }
+    if (letter == ',') listed = true;
+    last = letter;
     if (letter == '\n') {
       ++line;
       dots = 0;
@@ -37,28 +41,22 @@ std::optional<int> find_deep_line(std::string_view text) {
 
 toml::table parse_file(std::string_view text, const std::string& name) {
   if (text.size() > max_scene_bytes) {
-    fail(name, fmt::format("the file is larger than {} MiB; give a scene file, in TOML",
-                           max_scene_bytes >> 20));
+    refuse(name, fmt::format("the file is larger than {} MiB; give a scene file, in TOML",
+                             max_scene_bytes >> 20));
   }
   if (text.find('\0') != std::string_view::npos) {
-    fail(name, "the file is UTF-16 or binary; save the scene as UTF-8 text");
+    refuse(name, "the file is UTF-16 or binary; save the scene as UTF-8 text");
   }
   if (const auto line = find_deep_line(text)) {
-    fail(fmt::format("{}:{}", name, *line),
-         "too many dots on one line; split it, or nest its keys less deeply");
+    refuse(fmt::format("{}:{}", name, *line),
+           "too many dots on one line; split it, or nest its keys less deeply");
   }
   try {
     return toml::parse(text, std::string_view(name));
   } catch (const toml::parse_error& error) {
-    fail(source_of(error.source()),
-         fmt::format("{}; a scene must be valid TOML, saved as UTF-8", error.description()));
+    refuse(source_of(error.source()),
+           fmt::format("{}; a scene must be valid TOML, saved as UTF-8", error.description()));
   }
-}
-
-std::string_view trim(std::string_view text) {
-  while (text.starts_with(' ')) text.remove_prefix(1);
-  while (text.ends_with(' ')) text.remove_suffix(1);
-  return text;
 }
 
 /// The steps of `fluid.0.velocity` or `fluid[0].velocity`.
@@ -83,12 +81,12 @@ toml::table parse_value(std::string_view text, std::string_view source) {
   const bool bare = text.find_first_of("[]{}\"'\n") == std::string_view::npos;
   try {
     toml::table parsed = toml::parse(fmt::format("value = {}", text), source);
-    if (parsed.size() > 1) fail(source, "this is more than one value; give each its own --set");
+    if (parsed.size() > 1) refuse(source, "this is more than one value; give each its own --set");
     return parsed;
   } catch (const toml::parse_error& error) {
     if (bare) return parse_value(fmt::format("'{}'", text), source);
-    fail(source,
-         fmt::format("{}; write the value as in TOML, such as [1, 0, 0]", error.description()));
+    refuse(source,
+           fmt::format("{}; write the value as in TOML, such as [1, 0, 0]", error.description()));
   }
 }
 
@@ -108,12 +106,13 @@ toml::node& put_child(toml::node& parent, const std::string& step, std::string_v
   }
   toml::array* array = parent.as_array();
   if (array == nullptr) {
-    fail(source, fmt::format("\"{}\" follows a plain value; end the key before it", step));
+    refuse(source, fmt::format("\"{}\" follows a plain value; end the key before it", step));
   }
   const auto index = as_index(step);
   if (!index || *index > array->size()) {
-    fail(source, fmt::format("the list has no entry \"{}\"; count from 0, or add an entry with {}",
-                             step, array->size()));
+    refuse(source,
+           fmt::format("the list has no entry \"{}\"; count from 0, or add an entry with {}", step,
+                       array->size()));
   }
   const auto place = array->cbegin() + static_cast<std::ptrdiff_t>(*index);
   return *array->insert(place == array->cend() ? place : array->erase(place), std::move(value));
@@ -123,10 +122,10 @@ void apply_setting(toml::table& document, std::string_view setting) {
   const std::size_t equals = setting.find('=');
   const std::string key(trim(setting.substr(0, equals)));
   const std::string source = fmt::format("{}{}", setting_prefix, key);
-  if (find_deep_line(setting)) fail(source, "too many dots; put this in the scene file");
+  if (find_deep_line(setting)) refuse(source, "too many dots; put this in the scene file");
   const std::vector<std::string> steps = split_key(key);
   if (equals == std::string_view::npos || std::ranges::count(steps, "") > 0) {
-    fail(source, "this is not KEY=VALUE; write it like solver.method=classic");
+    refuse(source, "this is not KEY=VALUE; write it like solver.method=classic");
   }
 
   toml::node* parent = &document;
@@ -152,8 +151,8 @@ bool is_setting(const toml::source_region& region) {
 }
 
 std::string source_of(const toml::source_region& region) {
-  if (is_setting(region)) return *region.path;
-  return fmt::format("{}:{}", region.path ? *region.path : "scene", region.begin.line);
+  if (!region.path) return "scene";
+  return is_setting(region) ? *region.path : fmt::format("{}:{}", *region.path, region.begin.line);
 }
 
 }  // namespace riada

@@ -19,7 +19,7 @@ toml::table read_document(std::string_view text, const std::string& name,
 /// Whether a setting wrote this, rather than the file.
 bool is_setting(const toml::source_region& region);
 
-/// "file:line" or "--set KEY".
+/// "file:line" or "--set KEY". Just "scene" for a node that was made in code.
 std::string source_of(const toml::source_region& region);
 
 }  // namespace riada

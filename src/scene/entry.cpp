@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 
+#include "io/input_file.hpp"
 #include "riada/error.hpp"
 #include "scene/document.hpp"
 
@@ -27,11 +29,6 @@ double similarity(std::string_view typed, std::string_view valid) {
   return 2.0 * common.back() / static_cast<double>(typed.size() + valid.size());
 }
 
-/// Text from the scene, made fit for a one-line message.
-std::string quote(std::string_view text) {
-  return fmt::format("{:?}", fmt::format("{:.60}", text));
-}
-
 std::string describe(toml::node_view<const toml::node> value) {
   if (!value) return "missing";
   if (value.is_table()) return "a table";
@@ -44,6 +41,10 @@ std::string describe(toml::node_view<const toml::node> value) {
 }
 
 }  // namespace
+
+std::string Range::text() const {
+  return fmt::format("a number from {:g} to {:g}{}{}", min, max, unit.empty() ? "" : " ", unit);
+}
 
 Entry Entry::child(const toml::node* node, std::string_view step) const {
   return {node, node != nullptr ? *node : *nearest_,
@@ -61,7 +62,7 @@ std::vector<Entry> Entry::items() const {
   return items;
 }
 
-Entry Entry::with_keys(Words valid) const {
+Entry Entry::with_keys(const Words& valid) const {
   if (*this && !view().is_table()) {
     reject(
         fmt::format("one table, with keys among {}", fmt::join(valid.begin(), valid.end(), ", ")));
@@ -111,9 +112,8 @@ bool Entry::flag() const {
 
 double Entry::number(const Range& range) const {
   const auto value = view().value<double>();
-  if (value && *value >= range.min && *value <= range.max) return *value;
-  reject(fmt::format("a number from {:g} to {:g}{}{}", range.min, range.max,
-                     range.unit.empty() ? "" : " ", range.unit));
+  if (!value || !range.holds(*value)) reject(range.text());
+  return *value;
 }
 
 std::optional<double> Entry::optional_number(const Range& range) const {
@@ -125,6 +125,32 @@ Vector Entry::vector(int dimensions, const Range& range) const {
   std::ranges::transform(components(dimensions), vector.begin(),
                          [&](const Entry& component) { return component.number(range); });
   return vector;
+}
+
+Vector Entry::optional_vector(int dimensions, const Range& range) const {
+  return *this ? vector(dimensions, range) : Vector{};
+}
+
+Vector Entry::optional_turn(int dimensions, const Range& range) const {
+  if (dimensions == 3) return optional_vector(dimensions, range);
+  if (is_list()) reject("one number, about z, since dimensions = 2");
+  return {0, 0, optional_number(range).value_or(0)};
+}
+
+Vector Entry::direction(int dimensions) const {
+  const auto [x, y, z] = vector(dimensions, {-1e30, 1e30});
+  const double length = std::hypot(x, y, z);
+  if (length < 1e-30) fail("is zero; give it a length");
+  // Dividing again could change the last bit of a resolved scene.
+  if (std::abs(length - 1) < 1e-12) return {x, y, z};
+  return {x / length, y / length, z / length};
+}
+
+std::vector<Vector> Entry::vectors(int dimensions, const Range& range) const {
+  std::vector<Vector> vectors;
+  for (const Entry& item : items()) vectors.push_back(item.vector(dimensions, range));
+  if (vectors.empty()) reject(dimensions == 2 ? "a list of [x, y]" : "a list of [x, y, z]");
+  return vectors;
 }
 
 std::string Entry::name() const {

@@ -3,7 +3,6 @@
 #include <toml++/toml.h>
 
 #include <cstddef>
-#include <initializer_list>
 #include <optional>
 #include <span>
 #include <string>
@@ -20,9 +19,13 @@ struct Range {
   double min = 0;
   double max = 0;
   std::string_view unit;
+
+  [[nodiscard]] bool holds(double number) const { return number >= min && number <= max; }
+  /// "a number from 0 to 1 m"
+  [[nodiscard]] std::string text() const;
 };
 
-using Words = std::initializer_list<std::string_view>;
+using Words = std::vector<std::string_view>;
 
 /// A place in a TOML tree, which may be empty. Each getter returns a checked value, or throws an
 /// InputError that says where the entry is, what it holds and what to write instead.
@@ -35,19 +38,31 @@ class Entry {
   Entry operator[](std::string_view key) const;
 
   /// This entry, once it is known to be absent or a table that has no other keys than these.
-  [[nodiscard]] Entry with_keys(Words valid) const;
+  [[nodiscard]] Entry with_keys(const Words& valid) const;
   /// The keys of a table whose keys the user chooses. None if it is absent.
   [[nodiscard]] std::vector<std::string> keys() const;
   /// The tables of a `[[list]]`. None if it is absent.
   [[nodiscard]] std::vector<Entry> blocks() const;
+  /// The items of a list. None if it is anything else.
+  [[nodiscard]] std::vector<Entry> items() const;
   /// The items of a list that has one for each axis.
   [[nodiscard]] std::vector<Entry> components(int dimensions) const;
 
+  [[nodiscard]] bool is_list() const { return view().is_array(); }
+  [[nodiscard]] bool is_table() const { return view().is_table(); }
   [[nodiscard]] bool equals(double number) const { return view().value<double>() == number; }
   [[nodiscard]] bool flag() const;
   [[nodiscard]] double number(const Range& range) const;
   [[nodiscard]] std::optional<double> optional_number(const Range& range) const;
   [[nodiscard]] Vector vector(int dimensions, const Range& range) const;
+  /// Zero if it is absent.
+  [[nodiscard]] Vector optional_vector(int dimensions, const Range& range) const;
+  /// About x, y and z, or in 2D one number, about z. Zero if it is absent.
+  [[nodiscard]] Vector optional_turn(int dimensions, const Range& range) const;
+  /// A unit vector along the one that is given.
+  [[nodiscard]] Vector direction(int dimensions) const;
+  /// A list of vectors that is not empty.
+  [[nodiscard]] std::vector<Vector> vectors(int dimensions, const Range& range) const;
   /// One line of text, not empty.
   [[nodiscard]] std::string name() const;
 
@@ -73,7 +88,6 @@ class Entry {
       : node_(node), nearest_(&nearest), path_(std::move(path)) {}
 
   [[nodiscard]] Entry child(const toml::node* node, std::string_view step) const;
-  [[nodiscard]] std::vector<Entry> items() const;
   [[nodiscard]] std::size_t position_among(std::span<const std::string_view> words) const;
 
   [[nodiscard]] toml::node_view<const toml::node> view() const { return toml::node_view(node_); }

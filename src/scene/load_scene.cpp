@@ -10,8 +10,8 @@
 #include <system_error>
 
 #include "riada/error.hpp"
-#include "riada/scene.hpp"
 #include "scene/document.hpp"
+#include "scene/reading.hpp"
 
 namespace riada {
 namespace {
@@ -53,7 +53,8 @@ Scene load_scene(const std::string& file_or_example, const std::vector<std::stri
                     type == file_type::directory ? "this is a folder" : "no such file or example",
                     fmt::join(example_names(), ", ")));
   }
-  return parse_scene(read_file(file_or_example), file_or_example, settings);
+  return read_scene(read_document(read_file(file_or_example), file_or_example, settings),
+                    {.folder = std::filesystem::path(file_or_example).parent_path()});
 }
 
 std::vector<std::string> example_names() {

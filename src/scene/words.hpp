@@ -3,7 +3,7 @@
 #include <array>
 #include <string_view>
 
-#include "riada/options.hpp"
+#include "riada/scene.hpp"
 
 // What a scene file calls each enumerator, in the order of its enum.
 namespace riada {
@@ -12,6 +12,27 @@ constexpr std::array<std::string_view, 2> method_words{"wcsph", "classic"};
 constexpr std::array index_words{name_of(IndexKind::automatic), name_of(IndexKind::grid),
                                  name_of(IndexKind::hash)};
 constexpr std::array<std::string_view, 2> wall_words{"no-slip", "free-slip"};
-constexpr std::array<std::string_view, 3> probe_words{"height", "pressure", "velocity"};
+constexpr std::array<std::string_view, 5> probe_words{"height", "pressure", "velocity", "force",
+                                                      "torque"};
+
+/// Whether it is read on a whole solid, and not at a point.
+constexpr bool is_load(ProbeType type) {
+  return type == ProbeType::force || type == ProbeType::torque;
+}
+
+/// Along each axis, then about each.
+constexpr std::array<std::string_view, 6> axis_words{"x", "y", "z", "rx", "ry", "rz"};
+constexpr std::array<std::string_view, 6> face_words{"+x", "-x", "+y", "-y", "+z", "-z"};
+
+/// Whether a solid can move along or about `axis_words[axis]`.
+constexpr bool has_axis(std::size_t axis, int dimensions) {
+  return dimensions == 3 || axis < 2 || axis == 5;
+}
+
+constexpr Vector face_normal(std::size_t face) {
+  Vector normal{};
+  normal.at(face / 2) = face % 2 == 0 ? 1 : -1;
+  return normal;
+}
 
 }  // namespace riada

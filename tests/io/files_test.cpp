@@ -160,7 +160,7 @@ TEST_F(Folder, CannotBeAFile) {
 Scene with_probes(int dimensions, const std::vector<std::pair<std::string, ProbeType>>& probes) {
   Scene scene;
   scene.dimensions = dimensions;
-  for (const auto& [name, type] : probes) scene.probes.push_back({name, type, {}, ""});
+  for (const auto& [name, type] : probes) scene.probes.push_back({name, type});
   return scene;
 }
 

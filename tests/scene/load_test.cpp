@@ -1,7 +1,4 @@
-#include <unistd.h>
-
 #include <filesystem>
-#include <fstream>
 #include <set>
 
 #include "helpers.hpp"
@@ -11,31 +8,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Runs each test in an empty working folder.
-class SceneFile : public testing::Test {
- protected:
-  void SetUp() override {
-    fs::create_directories(folder_);
-    fs::current_path(folder_);
-  }
+using SceneFile = InWorkingFolder;
 
-  void TearDown() override {
-    fs::current_path(home_);
-    fs::remove_all(folder_);
-  }
-
-  static void write(const fs::path& path, const std::string& bytes) {
-    std::ofstream(path, std::ios::binary) << bytes;
-  }
-
-  static void expect_refused(const std::string& path, const std::string& phrase) {
-    EXPECT_TRUE(refuses([&] { load_scene(path); }, path, phrase));
-  }
-
- private:
-  fs::path home_ = fs::current_path();
-  fs::path folder_ = fs::temp_directory_path() / ("riada-scene-" + std::to_string(getpid()));
-};
+void expect_refused(const std::string& path, const std::string& phrase) {
+  EXPECT_TRUE(refuses([&] { load_scene(path); }, path, phrase));
+}
 
 TEST_F(SceneFile, ReadsTheSameWithBomCrlfAndAccentsInThePath) {
   std::string windows = "\xEF\xBB\xBF";

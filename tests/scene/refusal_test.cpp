@@ -3,10 +3,6 @@
 namespace riada {
 namespace {
 
-void expect_refused(const std::string& text, int line, const std::string& phrase) {
-  EXPECT_TRUE(refuses([&] { parse(text); }, "a.toml:" + std::to_string(line), phrase)) << phrase;
-}
-
 TEST(BadScene, UnknownKeyGivesTheNearest) {
   expect_refused("spaceing = 1", 1, R"(unknown key "spaceing"; the nearest is "spacing")");
   expect_refused("\nDURATION = 1", 2, R"(nearest is "duration")");
@@ -116,6 +112,11 @@ TEST(BadScene, DeepNesting) {
   std::string key;
   while (key.size() < 1'000'000) key += "a.";
   expect_refused("\n" + key + "a = 1", 2, "less deeply");
+  for (const std::string part : {"1.", "1.1-", "\",\".", "\",1.1\"."}) {
+    std::string numbers;
+    while (numbers.size() < 100'000) numbers += part;
+    expect_refused(numbers + "a = 1", 1, "less deeply");
+  }
 }
 
 }  // namespace

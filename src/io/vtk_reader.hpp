@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+namespace riada {
+
+/// The points of a VTK XML file and their data: ASCII, base64 or appended, and plain or zlib.
+/// Every member throws InputError.
+class VtkReader {
+ public:
+  explicit VtkReader(const std::filesystem::path& path);
+  ~VtkReader();
+
+  /// x, y and z of each point.
+  [[nodiscard]] std::vector<double> positions() const;
+
+  /// How many numbers each point has under this name, in any letter case. 0 if there are none.
+  [[nodiscard]] std::size_t width(std::string_view name) const;
+
+  /// Those numbers, point after point. There must be `width` for each.
+  [[nodiscard]] std::vector<double> point_data(std::string_view name, std::size_t width) const;
+
+  /// As `riada run` writes it. 0 if there is none.
+  [[nodiscard]] double time() const;
+
+ private:
+  struct File;
+  std::unique_ptr<const File> file_;
+};
+
+}  // namespace riada

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "riada/scene.hpp"
+
+namespace riada {
+
+/// Holds a scene that was built or changed in code to the rules and limits of a scene file. It
+/// opens no file. Throws InputError.
+void check_scene(const Scene& scene);
+
+}  // namespace riada
