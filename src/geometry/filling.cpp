@@ -2,178 +2,134 @@
 
 #include <fmt/format.h>
 
+#include <atomic>
+
+#include "geometry/lattice.hpp"
+#include "geometry/site.hpp"
 #include "neighbors/cpu_index.hpp"
 #include "riada/error.hpp"
 
 namespace riada {
 namespace {
 
-// In spacings.
-constexpr double on_surface = 1e-6;
-constexpr double wall_clearance =
-    0.02;  // Nearer than this, a float cannot tell the sides of a wall apart.
-constexpr double block_clearance = 0.25;
+using Index = std::array<std::int64_t, 3>;
 
-/// A box of lattice points: `first` and `end` count spacings from the point `anchor`.
-struct Tile {
-  Point anchor;
-  std::array<std::int64_t, 3> first{};
-  std::array<std::int64_t, 3> end{1, 1, 1};
+constexpr std::size_t most_in_tile = 32768;
+constexpr std::int64_t cell_side = 4;  // Points. Where no surface is near, a cell has one fate.
 
-  [[nodiscard]] double size() const {
-    return static_cast<double>(end[0] - first[0]) * static_cast<double>(end[1] - first[1]) *
-           static_cast<double>(end[2] - first[2]);
-  }
-};
-
-Tile lattice_of(const Fluid& fluid, const Scene& scene) {
-  const Box own = bounds_of(fluid.shape, scene.dimensions);
-  const Box trim =
-      fluid.within ? bounds_of(scene.solids[*fluid.within].shape, scene.dimensions) : own;
-  Tile tile{point_of(own.min)};
-  if (const auto* sphere = std::get_if<Sphere>(&fluid.shape))
-    tile.anchor = point_of(sphere->center);
-  if (const auto* cylinder = std::get_if<Cylinder>(&fluid.shape))
-    tile.anchor = point_of(cylinder->from);
-  const Vector periods = periods_of(scene);
-  for (int a = 0; a < scene.dimensions; ++a) {
-    tile.anchor[a] += scene.spacing / 2;
-    const Box& limit = periods[a] > 0 ? own : trim;
-    const double low = (std::max(own.min[a], limit.min[a]) - tile.anchor[a]) / scene.spacing;
-    const double high = (std::min(own.max[a], limit.max[a]) - tile.anchor[a]) / scene.spacing;
-    tile.first[a] = std::llround(std::ceil(low - on_surface));
-    tile.end[a] =
-        std::max<std::int64_t>(std::llround(std::floor(high + on_surface)) + 1, tile.first[a]);
-    // Fluid past one period would lie on top of the first.
-    if (periods[a] > 0)
-      tile.end[a] = std::min<std::int64_t>(
-          tile.end[a], tile.first[a] + std::llround(periods[a] / scene.spacing));
-  }
-  return tile;
-}
-
-/// What one tile holds.
+/// What a tile, or a part of a cloud, holds.
 struct Harvest {
   std::vector<Seed> seeds;
-  std::size_t in_solids = 0;
-  std::size_t in_earlier_blocks = 0;
-  std::size_t uncontained = 0;
+  std::array<std::size_t, 6> counts{};
+
+  std::size_t& count(Fate fate) { return counts[static_cast<std::size_t>(fate)]; }
 };
 
+/// Fills one block.
 class Filler {
  public:
-  explicit Filler(const Scene& scene)
-      : scene_(scene), solids_(solid_regions(scene)), gravity_(borne_gravity(scene)) {
-    for (const Fluid& fluid : scene.fluids) blocks_.emplace_back(fluid.shape, scene);
+  Filler(const Scene& scene, const Site& site, std::uint32_t block, std::atomic<bool>& exposed)
+      : scene_(scene), site_(site), block_(block), exposed_(exposed) {}
+
+  [[nodiscard]] std::vector<Harvest> harvests() const {
+    if (const auto& cloud = scene_.fluids[block_].cloud) return harvests_of(*cloud);
+    std::vector<Tile> tiles;
+    split(lattice_of(scene_.fluids[block_], scene_), tiles);
+    std::vector<Harvest> parts(tiles.size());
+    parallel_each(
+        tiles.size(), [&](std::size_t k) { parts[k] = harvest(tiles[k]); }, 1);
+    return parts;
   }
 
+ private:
   /// Halves a lattice into small tiles, and drops those that miss the block.
-  void split(std::uint32_t block, const Tile& tile, std::vector<Tile>& tiles) const {
-    const Point span =
-        Point::of([&](int a) { return static_cast<double>(tile.end[a] - tile.first[a] - 1); });
-    const Point middle = at(tile, tile.first) + (scene_.spacing / 2) * span;
-    if (tile.size() == 0 ||
-        distance(block, middle) > scene_.spacing * (length(span) / 2 + on_surface))
-      return;
-    if (tile.size() <= 32768) return tiles.push_back(tile);
+  void split(const Tile& tile, std::vector<Tile>& tiles) const {
+    const Point span = tile.span();
+    const double radius = scene_.spacing * (length(span) / 2 + on_surface);
+    if (tile.size() == 0 || site_.side(block_, tile.middle(scene_.spacing), radius) > 0) return;
+    if (tile.size() <= most_in_tile) return tiles.push_back(tile);
     const auto axis = std::max_element(span.components, span.components + 3) - span.components;
     Tile lower = tile;
     Tile upper = tile;
     lower.end[axis] = upper.first[axis] = (tile.first[axis] + tile.end[axis]) / 2;
-    split(block, lower, tiles);
-    split(block, upper, tiles);
+    split(lower, tiles);
+    split(upper, tiles);
   }
 
-  [[nodiscard]] Harvest harvest(std::uint32_t block, const Tile& tile) const {
+  /// Of all the points of the cell that starts here, if no surface is within a spacing of any.
+  [[nodiscard]] std::optional<Fate> common_fate(const Tile& tile, const Index& first) const {
+    Tile cell{tile.anchor, first};
+    for (int a = 0; a < 3; ++a) cell.end[a] = std::min(first[a] + cell_side, tile.end[a]);
+    const Point middle = cell.middle(scene_.spacing);
+    if (!site_.is_clear(block_, middle, scene_.spacing * (length(cell.span()) / 2 + 1))) return {};
+    return site_.fate(block_, middle);
+  }
+
+  [[nodiscard]] Harvest harvest(const Tile& tile) const {
+    // Far from surfaces, a point takes its fate from its cell and its head from the point below.
+    const int up = scene_.dimensions - 1;
+    const Point gravity = borne_gravity(scene_);
+    const bool upright = length(gravity) == abs(gravity[up]);
+    const Index size{tile.end[0] - tile.first[0], tile.end[1] - tile.first[1],
+                     tile.end[2] - tile.first[2]};
+    std::vector<std::optional<Fate>> cells(size[0] * size[1]);
+    std::vector<double> heads(size[0] * size[1]);
+
     Harvest found;
-    for (std::int64_t z = tile.first[2]; z < tile.end[2]; ++z) {
-      for (std::int64_t y = tile.first[1]; y < tile.end[1]; ++y) {
-        for (std::int64_t x = tile.first[0]; x < tile.end[0]; ++x)
-          try_point(block, at(tile, {x, y, z}), found);
-      }
+    for (std::int64_t k = 0; k < size[0] * size[1] * size[2]; ++k) {
+      const Index step{k % size[0], k / size[0] % size[1], k / size[0] / size[1]};
+      const Index index{tile.first[0] + step[0], tile.first[1] + step[1], tile.first[2] + step[2]};
+      std::optional<Fate>& common = cells[step[0] / cell_side + step[1] / cell_side * size[0]];
+      if (std::ranges::all_of(step, [](std::int64_t s) { return s % cell_side == 0; }))
+        common = common_fate(tile, index);
+
+      const Point point = tile.at(index, scene_.spacing);
+      const Fate fate = common ? *common : site_.fate(block_, point);
+      ++found.count(fate);
+      if (!is_kept(fate)) continue;
+      double& head = heads[step[0] + (up == 2 ? step[1] * size[0] : 0)];
+      if (!common || !upright || step[up] == 0)
+        head = site_.head(block_, point);
+      else if (head > 0)
+        head += gravity[up] * scene_.spacing;
+      if (!common) look_around(point);
+      found.seeds.push_back(seed(common ? point : site_.fitted(point), head));
     }
     return found;
   }
 
- private:
-  [[nodiscard]] Point at(const Tile& tile, const std::array<std::int64_t, 3>& index) const {
-    return Point::of(
-        [&](int a) { return tile.anchor[a] + static_cast<double>(index[a]) * scene_.spacing; });
-  }
-
-  /// To a block as its container trims it. Negative inside, and outside never too large.
-  [[nodiscard]] double distance(std::size_t block, const Point& point) const {
-    const std::optional<std::size_t> within = scene_.fluids[block].within;
-    const double own = blocks_[block].distance(point);
-    return within ? std::max(own, solids_[*within].distance(point)) : own;
-  }
-
-  void try_point(std::uint32_t block, const Point& point, Harvest& found) const {
-    if (distance(block, point) > on_surface * scene_.spacing) return;
-    bool contained = false;
-    for (std::size_t k = 0; k < solids_.size(); ++k) {
-      const double gap = solids_[k].distance(point) / scene_.spacing;
-      contained = contained || gap < 0;
-      if (gap > wall_clearance || (scene_.solids[k].container && gap < -wall_clearance)) continue;
-      found.in_solids += scene_.solids[k].container ? 0 : 1;
-      return;
-    }
-    for (std::size_t earlier = 0; earlier < block; ++earlier) {
-      if (distance(earlier, point) > block_clearance * scene_.spacing) continue;
-      ++found.in_earlier_blocks;
-      return;
-    }
-    found.uncontained += contained ? 0 : 1;
-    found.seeds.push_back({fitted(point), static_cast<float>(head(block, point)), block,
-                           point_of(scene_.fluids[block].velocity)});
-  }
-
-  /// Moves a point out to half a spacing from the walls, where they balance its neighbours. In a
-  /// gap too narrow for that, it stays.
-  [[nodiscard]] Point fitted(const Point& point) const {
-    Point moved = point;
-    for (const Region& solid : solids_)
-      moved = solid.cleared(moved, (0.5 - on_surface) * scene_.spacing);
-    const auto safe = [&](const Region& solid) {
-      return solid.distance(moved) * std::copysign(1, solid.distance(point)) >
-             wall_clearance * scene_.spacing;
+  [[nodiscard]] std::vector<Harvest> harvests_of(const Cloud& cloud) const {
+    const Swarm& swarm = site_.swarm(block_);
+    const std::vector<double> heads = site_.heads(swarm);
+    const std::size_t count = cloud.positions.size();
+    std::vector<Harvest> parts(count / most_in_tile + 1);
+    const auto harvest_part = [&](std::size_t part) {
+      for (std::size_t k = part * most_in_tile; k < std::min((part + 1) * most_in_tile, count);
+           ++k) {
+        const Fate fate = swarm.repeats(k) ? Fate::repeated : site_.fate(block_, swarm.at(k));
+        ++parts[part].count(fate);
+        if (!is_kept(fate)) continue;
+        look_around(swarm.at(k));
+        Seed& added = parts[part].seeds.emplace_back(seed(swarm.at(k), heads[k]));
+        if (!cloud.velocities.empty()) added.velocity += point_of(cloud.velocities[k]);
+      }
     };
-    return length(moved - point) == 0 || std::all_of(solids_.begin(), solids_.end(), safe) ? moved
-                                                                                           : point;
+    parallel_each(parts.size(), harvest_part, 1);
+    return parts;
   }
 
-  /// How far the drawn fluid reaches from a point of a block, through any blocks that touch.
-  [[nodiscard]] double reach(std::size_t block, const Point& point, const Point& direction) const {
-    double travelled = 0;
-    for (std::size_t hops = 0; block < blocks_.size() && hops < blocks_.size(); ++hops) {
-      const Point here = point + travelled * direction;
-      const std::optional<std::size_t> within = scene_.fluids[block].within;
-      const double own = blocks_[block].exit(here, direction);
-      travelled += within ? std::min(own, solids_[*within].exit(here, direction)) : own;
-      const Point beyond = point + (travelled + block_clearance * scene_.spacing) * direction;
-      const std::size_t left = block;
-      for (block = 0; block < blocks_.size() && (block == left || distance(block, beyond) > 0);)
-        ++block;
-    }
-    return travelled;
+  [[nodiscard]] Seed seed(const Point& position, double head) const {
+    return {position, static_cast<float>(head), block_, point_of(scene_.fluids[block_].velocity)};
   }
 
-  [[nodiscard]] double head(std::size_t block, const Point& point) const {
-    const double g = length(gravity_);
-    if (g == 0 || solids_.empty()) return 0;
-    const Point down = (1 / g) * gravity_;
-    const Point below = point + (reach(block, point, down) + scene_.spacing / 2) * down;
-    const auto bears = [&](const Region& solid) {
-      return (solid.distance(below) < 0) != (solid.distance(point) < 0);
-    };
-    return std::any_of(solids_.begin(), solids_.end(), bears) ? g * reach(block, point, -1.0 * down)
-                                                              : 0;
+  void look_around(const Point& point) const {
+    if (!exposed_ && site_.is_exposed(point)) exposed_ = true;
   }
 
   const Scene& scene_;
-  std::vector<Region> solids_;
-  std::vector<Region> blocks_;
-  Point gravity_;
+  const Site& site_;
+  std::uint32_t block_;
+  std::atomic<bool>& exposed_;  // Whether any block has shown a free surface.
 };
 
 std::optional<Box> container_bounds(const Scene& scene) {
@@ -183,6 +139,18 @@ std::optional<Box> container_bounds(const Scene& scene) {
     if (solid.container) bounds = enclose(bounds.value_or(own), own);
   }
   return bounds;
+}
+
+[[noreturn]] void refuse_empty(const Fluid& fluid, const Scene& scene, bool in_solid) {
+  std::string_view problem = "holds no particle; enlarge or move it, or reduce the spacing";
+  if (in_solid) {
+    problem = "lies wholly inside a solid; move it, or give the solid container = true";
+  } else if (fluid.within && std::holds_alternative<Mesh>(scene.solids[*fluid.within].shape)) {
+    problem =
+        "holds no particle within its container; move it, or if that mesh has walls of some "
+        "thickness, make it a plain solid and leave out `within`";
+  }
+  throw InputError(fmt::format("{}: this fluid {}", fluid.source, problem));
 }
 
 }  // namespace
@@ -197,51 +165,48 @@ double estimate_particles(const Scene& scene) {
     const double lattice = lattice_of(fluid, scene).size();
     const double by_volume =
         volume_of(fluid.shape, scene.dimensions) / std::pow(scene.spacing, scene.dimensions);
-    count += std::holds_alternative<Box>(fluid.shape) ? lattice : std::min(lattice, by_volume);
+    if (fluid.cloud)
+      count += static_cast<double>(fluid.cloud->positions.size());
+    else
+      count += std::holds_alternative<Box>(fluid.shape) ? lattice : std::min(lattice, by_volume);
   }
   return count;
 }
 
 Filling fill(const Scene& scene) {
-  const Filler filler(scene);
+  const Site site(scene);
   const std::optional<Box> containers = container_bounds(scene);
-  Filling filling{{}, containers, {}};
+  Filling filling{{}, containers, mesh_warnings(scene)};
   filling.seeds.reserve(static_cast<std::size_t>(estimate_particles(scene)));
+  std::atomic<bool> exposed = false;
   for (std::uint32_t block = 0; block < scene.fluids.size(); ++block) {
-    std::vector<Tile> tiles;
-    filler.split(block, lattice_of(scene.fluids[block], scene), tiles);
-    std::vector<Harvest> parts(tiles.size());
-    parallel_each(
-        tiles.size(), [&](std::size_t k) { parts[k] = filler.harvest(block, tiles[k]); }, 1);
-
     const std::size_t before = filling.seeds.size();
     Harvest total;
-    for (const Harvest& part : parts) {
+    for (const Harvest& part : Filler(scene, site, block, exposed).harvests()) {
       filling.seeds.insert(filling.seeds.end(), part.seeds.begin(), part.seeds.end());
-      total.in_solids += part.in_solids;
-      total.in_earlier_blocks += part.in_earlier_blocks;
-      total.uncontained += part.uncontained;
+      std::ranges::transform(total.counts, part.counts, total.counts.begin(), std::plus{});
     }
-    const std::string& source = scene.fluids[block].source;
-    if (filling.seeds.size() == before && total.in_earlier_blocks == 0) {
-      throw InputError(
-          source +
-          (total.in_solids > 0
-               ? ": this fluid lies wholly inside a solid; move it, or give the solid container = "
-                 "true"
-               : ": this fluid holds no particle; enlarge or move it, or reduce the spacing"));
-    }
-    const auto warn = [&](std::size_t count, std::string_view what) {
-      if (count > 0)
-        filling.warnings.push_back(
-            fmt::format("{}: {} particles of this fluid {}", source, count, what));
+    const Fluid& fluid = scene.fluids[block];
+    if (filling.seeds.size() == before && total.count(Fate::in_earlier_block) == 0)
+      refuse_empty(fluid, scene, total.count(Fate::in_solid) > 0);
+    const auto warn = [&](Fate fate, std::string_view what) {
+      if (total.count(fate) == 0) return;
+      filling.warnings.push_back(
+          fmt::format("{}: {} particles of this fluid {}", fluid.source, total.count(fate), what));
     };
-    warn(total.in_solids, "lie inside a solid, and are left out");
-    warn(total.in_earlier_blocks, "lie in an earlier block, and are left out");
-    warn(containers ? total.uncontained : 0,
-         "start outside every container; `within` would leave them out");
-    if (total.uncontained > 0) filling.enclosure.reset();
+    warn(Fate::in_solid, "lie inside a solid, and are left out");
+    warn(Fate::in_earlier_block, "lie in an earlier block, and are left out");
+    warn(Fate::repeated, "lie at the spot of another, and are left out");
+    if (containers)
+      warn(Fate::uncontained, "start outside every container; `within` would leave them out");
+    if (total.count(Fate::uncontained) > 0) filling.enclosure.reset();
   }
+  for (const Emitter& emitter : scene.emitters) {
+    const Opening& mouth = emitter.opening;
+    if (!site.is_contained(point_of(mouth.center) + scene.spacing * point_of(mouth.direction)))
+      filling.enclosure.reset();
+  }
+  filling.sealed = !filling.seeds.empty() && !exposed;
   return filling;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "geometry/mesh_checks.hpp"
 #include "geometry/region.hpp"
 
 namespace riada {
@@ -21,13 +22,11 @@ struct Filling {
   bool sealed = false;  ///< There is fluid, and it has no free surface.
 };
 
-/// Throws InputError if a mesh is so far off the scene's size that its unit must be another.
-void require_plausible_meshes(const Scene& scene);
-
 /// About how many particles `fill` will try, found without placing any.
 double estimate_particles(const Scene& scene);
 
-/// Puts particles on the lattices of the fluid blocks. Throws InputError if a block is left empty.
+/// Puts particles on the lattices of the fluid blocks, and where their clouds have them. Throws
+/// InputError if a block is left empty, or a cloud has another spacing than the scene.
 Filling fill(const Scene& scene);
 
 /// The part of gravity that a wall can bear: none along a periodic axis.

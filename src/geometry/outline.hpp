@@ -4,7 +4,8 @@
 
 namespace riada {
 
-/// The surface, facing outward. In 2D, a flat figure at z = 0.
+/// The surface, facing outward; a wide hole in a mesh stays open. In 2D it is a flat figure at
+/// z = 0, which for a mesh is a thin strip within its outline.
 Triangles triangles_of(const Shape& shape, int dimensions);
 
 /// Where a body can touch others: a quarter of a spacing inside its surface and about 1.5 spacings

@@ -1,26 +1,20 @@
 #include "geometry/region.hpp"
 
-#include <numbers>
-
+#include "geometry/mass.hpp"
+#include "geometry/surface.hpp"
 #include "program/pass.hpp"
 
 namespace riada {
 namespace {
 
-constexpr double endless = 1e12;  // m
 constexpr Bound<double, 3> spare{{}, endless};
 
 Point axis_of(const Cylinder& cylinder) {
-  const Point span = point_of(cylinder.to) - point_of(cylinder.from);
-  return (1 / length(span)) * span;
+  return direction_of(point_of(cylinder.to) - point_of(cylinder.from));
 }
 
 double length_of(const Cylinder& cylinder) {
   return length(point_of(cylinder.to) - point_of(cylinder.from));
-}
-
-Point unit(int axis) {
-  return Point::of([&](int a) { return a == axis ? 1.0 : 0.0; });
 }
 
 }  // namespace
@@ -35,6 +29,7 @@ Vector periods_of(const Scene& scene) {
 
 Box bounds_of(const Shape& shape, int dimensions) {
   if (const auto* box = std::get_if<Box>(&shape)) return *box;
+  if (const auto* mesh = std::get_if<Mesh>(&shape)) return mesh->surface->solid().bounds;
   Box bounds;
   for (int a = 0; a < dimensions; ++a) {
     if (const auto* sphere = std::get_if<Sphere>(&shape)) {
@@ -51,30 +46,14 @@ Box bounds_of(const Shape& shape, int dimensions) {
   return bounds;
 }
 
-Box enclose(const Box& a, const Box& b) {
-  Box both;
-  for (int axis = 0; axis < 3; ++axis) {
-    both.min[axis] = std::min(a.min[axis], b.min[axis]);
-    both.max[axis] = std::max(a.max[axis], b.max[axis]);
-  }
-  return both;
-}
-
 double volume_of(const Shape& shape, int dimensions) {
-  const auto ball = [](double r, int d) {
-    return std::pow(r, d) * std::array{2.0, std::numbers::pi, std::numbers::pi * 4 / 3}[d - 1];
-  };
-  if (const auto* sphere = std::get_if<Sphere>(&shape)) return ball(sphere->radius, dimensions);
-  if (const auto* cylinder = std::get_if<Cylinder>(&shape))
-    return ball(cylinder->radius, dimensions - 1) * length_of(*cylinder);
-  const Point size = point_of(std::get<Box>(shape).max) - point_of(std::get<Box>(shape).min);
-  return size[0] * size[1] * (dimensions == 3 ? size[2] : 1);
+  return mass_properties(shape, dimensions).volume;
 }
 
-Region::Region(const Shape& shape, const Scene& scene, bool container)
+Region::Region(const Shape& shape, const Scene& scene, bool container, bool capped)
     : dimensions_(scene.dimensions) {
   const Box box = bounds_of(shape, dimensions_);
-  convex_.center = 0.5 * (point_of(box.min) + point_of(box.max));
+  convex_.center = middle_of(box);
   convex_.outer = convex_.inner = point_of(box.max) - convex_.center;
   convex_.bounds.fill(spare);
   if (const auto* sphere = std::get_if<Sphere>(&shape)) {
@@ -90,8 +69,12 @@ Region::Region(const Shape& shape, const Scene& scene, bool container)
       if (!upright) return std::min(half, cylinder->radius) / std::sqrt(dimensions_);
       return abs(axis[a]) == 1 ? half : cylinder->radius / std::sqrt(dimensions_ - 1);
     });
+  } else if (const auto* mesh = std::get_if<Mesh>(&shape)) {
+    const Surface& surface = *mesh->surface;
+    walls_ = body_ = {mesh->surface, capped ? &surface.closed() : &surface.solid()};
+    convex_.inner = {{-endless, -endless, -endless}};
   } else {
-    for (int a = 0; a < dimensions_; ++a) add_bound(unit(a), true, convex_.outer[a]);
+    for (int a = 0; a < dimensions_; ++a) add_bound(along_axis(a), true, convex_.outer[a]);
   }
 
   if (dimensions_ == 2) convex_.inner[2] = convex_.outer[2] = endless;
@@ -101,7 +84,12 @@ Region::Region(const Shape& shape, const Scene& scene, bool container)
     if (periods[a] == 0) continue;
     convex_.period[a] = periods[a];
     convex_.inverse_period[a] = 1 / periods[a];
-    if (container || 2 * convex_.outer[a] > periods[a] * (1 - 1e-9)) open_ends(a);
+    const bool spans = 2 * convex_.outer[a] > periods[a] * (1 - (body_ ? 1e-5 : 1e-9));
+    if (!container && !spans) continue;
+    if (body_)
+      open_mesh_ends(a, spans);
+    else
+      open_ends(a);
   }
 }
 
@@ -110,7 +98,7 @@ void Region::add_bound(const Point& axis, bool along, double half_width) {
   Bound<double, 3>& bound = convex_.bounds[bounds_++];
   bound.half_width = half_width;
   for (int a = 0; a < dimensions_; ++a)
-    bound.projector[a] = along ? axis[a] * axis : unit(a) - axis[a] * axis;
+    bound.projector[a] = along ? axis[a] * axis : along_axis(a) - axis[a] * axis;
 }
 
 void Region::open_ends(int axis) {
@@ -122,7 +110,74 @@ void Region::open_ends(int axis) {
   }
 }
 
+void Region::open_mesh_ends(int axis, bool spans) {
+  open_[axis] = true;
+  std::vector<Face> kept = walls_->faces;
+  if (std::erase_if(kept, [&](const Face& face) { return on_open_end(box_around(face.corners)); }))
+    walls_ = std::make_shared<Hull>(std::move(kept), dimensions_);
+  else
+    open_[axis] = spans;
+  if (open_[axis]) convex_.outer[axis] = std::max(convex_.outer[axis], convex_.period[axis] / 2);
+}
+
+bool Region::on_open_end(const Box& part) const {
+  for (int a = 0; a < dimensions_; ++a) {
+    const double depth =
+        std::min(part.max[a] - body_->bounds.min[a], body_->bounds.max[a] - part.min[a]);
+    if (open_[a] && depth <= body_->tolerance) return true;
+  }
+  return false;
+}
+
+Point Region::within_ends(const Point& point) const {
+  const double inset = 2 * body_->tolerance;
+  return Point::of([&](int a) {
+    return open_[a] ? clamp(point[a], body_->bounds.min[a] + inset, body_->bounds.max[a] - inset)
+                    : point[a];
+  });
+}
+
+Point Region::in_mesh(const Point& point) const {
+  return within_ends(convex_.center + convex_.offset_of(point));
+}
+
+/// Steps away from the nearest face a few times. In a gap that is too narrow, the point stays.
+Point Region::cleared_of_mesh(const Point& point, double margin) const {
+  Point moved = point;
+  for (int step = 0; step < 6; ++step) {
+    const Point here = in_mesh(moved);
+    const std::optional<Touch> touch = walls_->nearest(here, margin * (1 - 1e-9));
+    if (!touch) break;
+    if (touch->distance == 0) return point;
+    moved += (margin / touch->distance - 1) * (here - touch->point);
+  }
+  if (length(moved - point) == 0) return point;
+  return walls_->touches(in_mesh(moved), 0.95 * margin) || parts(point, moved) ? point : moved;
+}
+
+double Region::distance(const Point& point) const {
+  if (!body_) return convex_.sight(convex_.offset_of(point)).distance;
+  const Point here = in_mesh(point);
+  const std::optional<Touch> touch = walls_->nearest(here);
+  return (body_->contains(here) ? -1 : 1) * (touch ? touch->distance : endless);
+}
+
+int Region::side(const Point& point, double margin) const {
+  if (!body_) {
+    const double gap = distance(point);
+    return abs(gap) <= margin ? 0 : gap < 0 ? -1 : 1;
+  }
+  const Point here = in_mesh(point);
+  return margin > 0 && walls_->touches(here, margin) ? 0 : body_->contains(here) ? -1 : 1;
+}
+
+bool Region::parts(const Point& from, const Point& to) const {
+  if (!body_) return (distance(from) < 0) != (distance(to) < 0);
+  return walls_->first_hit(in_mesh(from), direction_of(to - from), length(to - from)).has_value();
+}
+
 Point Region::cleared(const Point& point, double margin) const {
+  if (body_) return cleared_of_mesh(point, margin);
   const Point offset = convex_.offset_of(point);
   Motion<double, 3> motion;
   if (convex_.clearance(offset) < margin) stop_at(motion, convex_, offset, margin, 0.0);
@@ -130,6 +185,12 @@ Point Region::cleared(const Point& point, double margin) const {
 }
 
 double Region::exit(const Point& point, const Point& direction) const {
+  if (body_) {
+    // A point that is on the surface, or a hair outside, leaves at once.
+    const Point start = in_mesh(point) - body_->tolerance * direction;
+    const std::optional<Touch> hit = walls_->first_hit(start, direction, endless, true);
+    return hit ? hit->distance - body_->tolerance : side(point) < 0 ? endless : 0;
+  }
   double nearest = endless;
   for (const Bound<double, 3>& bound : convex_.bounds) {
     const Point from = bound.project(convex_.offset_of(point));

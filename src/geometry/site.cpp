@@ -1,0 +1,157 @@
+#include "geometry/site.hpp"
+
+#include "geometry/filling.hpp"
+#include "geometry/lattice.hpp"
+
+namespace riada {
+namespace {
+
+// In spacings.
+constexpr double wall_clearance = 0.02;  // Nearer, a float cannot tell the sides of a wall apart.
+constexpr double block_clearance = 0.25;
+constexpr double thin_gap = 0.6;  // An empty lattice point this near a wall is no free surface.
+
+/// Whether a point lies just past an opening, with the flow (`way` = 1) or against it (-1).
+bool is_past(const Opening& opening, double way, const Point& point, const Scene& scene) {
+  const Point flow = point_of(opening.direction);
+  const Point offset = point - point_of(opening.center);
+  const Point level = cross(along_axis(2), flow);
+  const Point wide = length(level) > 1e-9 ? direction_of(level) : along_axis(0);
+  const double slack = thin_gap * scene.spacing;
+  const double x = abs(dot(offset, wide)) / (opening.size[0] / 2 + slack);
+  const double y = abs(dot(offset, cross(flow, wide))) / (opening.size[1] / 2 + slack);
+  const double depth = way * dot(offset, flow);
+  return depth > -slack && depth < scene.spacing + slack &&
+         (opening.round ? std::hypot(x, y) : std::max(x, y)) < 1;
+}
+
+}  // namespace
+
+Site::Site(const Scene& scene)
+    : scene_(scene), solids_(solid_regions(scene)), gravity_(borne_gravity(scene)) {
+  for (const Fluid& fluid : scene.fluids) {
+    blocks_.emplace_back(fluid, scene);
+    swarms_.push_back(fluid.cloud ? std::make_unique<Swarm>(fluid, scene) : nullptr);
+  }
+}
+
+int Site::side(std::size_t block, const Point& point, double margin) const {
+  const std::optional<std::size_t> within = scene_.fluids[block].within;
+  const Swarm* swarm = swarms_[block].get();
+  const int own = !swarm                          ? blocks_[block].side(point, margin)
+                  : swarm->touches(point, margin) ? 0
+                                                  : 1;
+  return within && own < 1 ? std::max(own, solids_[*within].side(point, margin)) : own;
+}
+
+Fate Site::fate(std::size_t block, const Point& point) const {
+  if (side(block, point, on_surface * scene_.spacing) > 0) return Fate::outside;
+  bool contained = false;
+  for (std::size_t k = 0; k < solids_.size(); ++k) {
+    const int side = solids_[k].side(point, wall_clearance * scene_.spacing);
+    const bool container = scene_.solids[k].container;
+    if (side == 0 || (side < 0 && !container)) return container ? Fate::outside : Fate::in_solid;
+    contained = contained || side < 0;
+  }
+  for (std::size_t earlier = 0; earlier < block; ++earlier) {
+    if (side(earlier, point, block_clearance * scene_.spacing) <= 0) return Fate::in_earlier_block;
+  }
+  return contained ? Fate::contained : Fate::uncontained;
+}
+
+bool Site::is_clear(std::size_t block, const Point& point, double radius) const {
+  if (const int own = side(block, point, radius); own >= 0) return own > 0;
+  for (std::size_t earlier = 0; earlier < block; ++earlier) {
+    if (side(earlier, point, radius) == 0) return false;
+  }
+  return std::ranges::none_of(solids_,
+                              [&](const Region& solid) { return solid.side(point, radius) == 0; });
+}
+
+Point Site::fitted(const Point& point) const {
+  Point moved = point;
+  for (const Region& solid : solids_)
+    moved = solid.cleared(moved, (0.5 - on_surface) * scene_.spacing);
+  const auto safe = [&](const Region& solid) {
+    return solid.side(moved, wall_clearance * scene_.spacing) != 0 && !solid.parts(point, moved);
+  };
+  return length(moved - point) == 0 || std::ranges::all_of(solids_, safe) ? moved : point;
+}
+
+/// How far the drawn fluid reaches from a point of a block, through any blocks that touch.
+double Site::reach(std::size_t block, const Point& point, const Point& direction) const {
+  double travelled = 0;
+  for (std::size_t hops = 0; block < blocks_.size() && hops < blocks_.size(); ++hops) {
+    const Point here = point + travelled * direction;
+    const std::optional<std::size_t> within = scene_.fluids[block].within;
+    const double own = blocks_[block].exit(here, direction);
+    travelled += within ? std::min(own, solids_[*within].exit(here, direction)) : own;
+    const Point beyond = point + (travelled + block_clearance * scene_.spacing) * direction;
+    const std::size_t left = block;
+    for (block = 0; block < blocks_.size(); ++block) {
+      if (block != left && !swarms_[block] && side(block, beyond, 0) <= 0) break;
+    }
+  }
+  return travelled;
+}
+
+/// Whether a solid holds up the fluid that runs from a point down to `bottom`.
+bool Site::is_borne(const Point& point, const Point& bottom) const {
+  const Point step = (scene_.spacing / 2) * direction_of(gravity_);
+  return std::ranges::any_of(solids_, [&](const Region& solid) {
+    return solid.parts(bottom - step, bottom + step) ||
+           (solid.side(bottom + step) < 0) != (solid.side(point) < 0);
+  });
+}
+
+double Site::head(std::size_t block, const Point& point) const {
+  if (length(gravity_) == 0 || solids_.empty()) return 0;
+  const Point down = direction_of(gravity_);
+  if (!is_borne(point, point + reach(block, point, down) * down)) return 0;
+  return length(gravity_) * reach(block, point, -1.0 * down);
+}
+
+std::vector<double> Site::heads(const Swarm& swarm) const {
+  std::vector<double> heads(swarm.size());
+  if (length(gravity_) == 0 || solids_.empty()) return heads;
+  const Point down = direction_of(gravity_);
+  const Point half = (scene_.spacing / 2) * down;
+  const std::vector<std::uint32_t> tops = swarm.ends_toward(-1.0 * down);
+  const std::vector<std::uint32_t> bottoms = swarm.ends_toward(down);
+  std::vector<bool> borne(tops.size());
+  for (std::uint32_t k = 0; k < tops.size(); ++k)
+    borne[k] = bottoms[k] == k && is_borne(swarm.at(k), swarm.at(k) + half);
+  for (std::uint32_t k = 0; k < tops.size(); ++k)
+    heads[k] = borne[bottoms[k]] ? dot(gravity_, swarm.at(k) - swarm.at(tops[k]) + half) : 0;
+  return heads;
+}
+
+bool Site::is_empty(const Point& beside, const Point& particle) const {
+  for (std::size_t block = 0; block < blocks_.size(); ++block) {
+    if (side(block, beside, block_clearance * scene_.spacing) <= 0) return false;
+  }
+  const auto walls_off = [&](const Region& solid) {
+    return solid.side(beside, thin_gap * scene_.spacing) == 0 || solid.parts(particle, beside);
+  };
+  const auto feeds = [&](const Emitter& in) { return is_past(in.opening, -1, beside, scene_); };
+  const auto drains = [&](const Outlet& out) { return is_past(out.opening, 1, beside, scene_); };
+  return std::ranges::none_of(solids_, walls_off) && std::ranges::none_of(scene_.emitters, feeds) &&
+         std::ranges::none_of(scene_.outlets, drains);
+}
+
+bool Site::is_exposed(const Point& point) const {
+  for (int a = 0; a < scene_.dimensions; ++a) {
+    const Point step = scene_.spacing * along_axis(a);
+    if (is_empty(point + step, point) || is_empty(point - step, point)) return true;
+  }
+  return false;
+}
+
+bool Site::is_contained(const Point& point) const {
+  for (std::size_t k = 0; k < solids_.size(); ++k) {
+    if (scene_.solids[k].container && solids_[k].side(point) < 0) return true;
+  }
+  return false;
+}
+
+}  // namespace riada
