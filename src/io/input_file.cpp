@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <charconv>
-#include <fstream>
 #include <system_error>
 
 #include "riada/error.hpp"
@@ -17,20 +16,31 @@ bool is_blank(char letter) { return letter == ' ' || (letter >= '\t' && letter <
 
 }  // namespace
 
-std::string read_input(const std::filesystem::path& path, std::size_t most) {
-  const auto give_up = [&](const std::error_code& error) {
-    refuse(path.string(), fmt::format("{}; give a file that you can read", error.message()));
-  };
+InputFile::InputFile(const std::filesystem::path& path) : name_(path.string()) {
   std::error_code error;
-  const std::size_t size = std::filesystem::file_size(path, error);
-  if (error) give_up(error);
-  if (size > most) {
-    refuse(path.string(),
-           fmt::format("the file is larger than {} MiB; give a smaller one", most >> 20));
+  left_ = std::filesystem::file_size(path, error);
+  if (error) fail(error);
+  stream_.open(path, std::ios::binary);
+}
+
+void InputFile::read(void* bytes, std::size_t count) {
+  if (!stream_.read(static_cast<char*>(bytes), static_cast<std::streamsize>(count))) {
+    fail({errno != 0 ? errno : EIO, std::generic_category()});
   }
-  std::string bytes(size, '\0');
-  std::ifstream file(path, std::ios::binary);
-  if (!file.read(bytes.data(), std::ssize(bytes))) give_up({errno, std::generic_category()});
+  left_ -= count;
+}
+
+void InputFile::fail(const std::error_code& error) const {
+  refuse(name_, fmt::format("{}; give a file that you can read", error.message()));
+}
+
+std::string read_input(const std::filesystem::path& path, std::size_t most) {
+  InputFile file(path);
+  if (file.left() > most) {
+    refuse(path.string(), fmt::format("the file is larger than {} MiB; give a smaller one", most >> 20));
+  }
+  std::string bytes(file.left(), '\0');
+  file.read(bytes.data(), bytes.size());
   return bytes;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <fstream>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,7 +9,25 @@
 // What the readers of users' files have in common.
 namespace riada {
 
-/// Throws InputError if it is no plain file, cannot be read, or has more than `most` bytes.
+/// Throws InputError if it is no plain file, or cannot be read.
+class InputFile {
+ public:
+  explicit InputFile(const std::filesystem::path& path);
+
+  /// How many bytes are still to be read.
+  [[nodiscard]] std::size_t left() const { return left_; }
+
+  void read(void* bytes, std::size_t count);
+
+ private:
+  [[noreturn]] void fail(const std::error_code& error) const;
+
+  std::string name_;
+  std::size_t left_ = 0;
+  std::ifstream stream_;
+};
+
+/// All its bytes. Throws InputError, also if they are more than `most`.
 std::string read_input(const std::filesystem::path& path, std::size_t most);
 
 /// Throws the InputError "SOURCE: `complaint`".

@@ -1,6 +1,8 @@
 #include "io/whole_file.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <fstream>
@@ -9,6 +11,18 @@
 #include "riada/error.hpp"
 
 namespace riada {
+namespace {
+
+/// Waits until a file or a folder is on the disk, where its file system can tell.
+bool sync_to_disk(const std::filesystem::path& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return false;
+  const bool synced = fsync(descriptor) == 0 || errno == EINVAL || errno == ENOTSUP;
+  close(descriptor);
+  return synced;
+}
+
+}  // namespace
 
 void write_whole(const std::filesystem::path& path,
                  const std::function<void(std::ostream&)>& write) {
@@ -20,8 +34,9 @@ void write_whole(const std::filesystem::path& path,
   file.close();
 
   std::error_code error;
-  if (file) {
+  if (file && sync_to_disk(unfinished)) {
     std::filesystem::rename(unfinished, path, error);
+    sync_to_disk(path.parent_path() / ".");
   } else {
     error.assign(errno != 0 ? errno : EIO, std::generic_category());
   }

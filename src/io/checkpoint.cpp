@@ -1,0 +1,116 @@
+// What ties a checkpoint to its scene.
+
+#include "io/checkpoint.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "geometry/outline.hpp"
+#include "io/digest.hpp"
+#include "io/input_file.hpp"
+#include "io/safetensors.hpp"
+#include "io/scene_file.hpp"
+#include "io/scene_parts.hpp"
+
+namespace riada {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// The scene without what may change on resuming. Each mesh, cloud and table is a `file` whose name
+/// is a digest of its contents.
+Json essence_of(Scene scene) {
+  for (Mesh* mesh : meshes_of(scene)) {
+    const Triangles triangles = triangles_of(*mesh, scene.dimensions);
+    *mesh = {Digest().add(triangles.vertices).add(triangles.corners).text()};
+  }
+  for (Fluid& fluid : scene.fluids) {
+    if (!fluid.cloud) continue;
+    const Digest digest = Digest().add(fluid.cloud->positions).add(fluid.cloud->velocities);
+    fluid.cloud = std::make_shared<Cloud>(Cloud{digest.text()});
+  }
+  for (Variation* table : variations_of(scene)) table->file = Digest().add(table->times).add(table->values).text();
+  for (std::size_t i = 0; i < scene.solids.size(); ++i) scene.solids[i].name = std::to_string(i);
+
+  Json essence = scene_json(scene);
+  for (const char* key : {"duration", "output", "probe"}) essence.erase(key);
+  essence["solver"].erase("neighbors");
+  return essence;
+}
+
+std::vector<std::size_t> table_rows(Scene scene) {
+  std::vector<std::size_t> rows;
+  for (const Variation* table : variations_of(scene)) rows.push_back(table->times.size());
+  return rows;
+}
+
+/// Drops the rows that each table has gained since it had `rows`.
+Scene with_earlier_tables(Scene scene, const std::vector<std::size_t>& rows) {
+  const std::vector<Variation*> tables = variations_of(scene);
+  for (std::size_t i = 0; i < tables.size() && rows.size() == tables.size(); ++i) {
+    Variation& table = *tables[i];
+    if (rows[i] == 0 || rows[i] >= table.times.size()) continue;
+    table.times.resize(rows[i]);
+    table.values.resize(rows[i]);
+  }
+  return scene;
+}
+
+bool is_vector(const Json& value) {
+  return value.is_array() && std::ranges::none_of(value, &Json::is_structured);
+}
+
+std::string describe(const Json& value) {
+  if (value.is_null()) return "absent";
+  if (value.is_primitive() || is_vector(value)) return fmt::format("{:.80}", value.dump());
+  return value.is_array() ? fmt::format("a list of {}", value.size()) : "given";
+}
+
+const Json& child(const Json& table, const std::string& key) {
+  static const Json absent;
+  return table.contains(key) ? table[key] : absent;
+}
+
+/// Says where the two first differ. It goes no deeper than `now`, whatever a file holds.
+std::optional<std::string> difference(const Json& now, const Json& then, const std::string& key) {
+  const auto within = [&](const auto& step) { return fmt::format("{}{}{}", key, key.empty() ? "" : ".", step); };
+  if (now.is_object() && then.is_object()) {
+    if (child(now, "file") != child(then, "file")) return key + " has other contents than in the checkpoint";
+    for (const Json* table : {&now, &then}) {
+      for (const auto& item : table->items()) {
+        const std::string& step = item.key();
+        if (table == &then && now.contains(step)) continue;
+        if (auto found = difference(child(now, step), child(then, step), within(step))) return found;
+      }
+    }
+  } else if (now.is_array() && then.is_array() && !is_vector(now) && now.size() == then.size()) {
+    for (std::size_t i = 0; i < now.size(); ++i) {
+      if (auto found = difference(now[i], then[i], within(i))) return found;
+    }
+  } else if (now != then) {
+    return fmt::format("{} is {}, but {} in the checkpoint", key, describe(now), describe(then));
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void write_checkpoint(const std::filesystem::path& file, const Scene& scene, const Tensors& state) {
+  write_tensors(file, {{"scene", essence_of(scene).dump()}, {"table_rows", Json(table_rows(scene)).dump()}}, state);
+}
+
+Tensors read_checkpoint(const std::filesystem::path& file, const Scene& scene) try {
+  auto [metadata, state] = read_tensors(file);
+  // Copying or comparing a tree that is nested without end would overflow the stack.
+  const Json then = Json::parse(metadata["scene"], [](int depth, auto, auto&) { return depth < 16; });
+  const auto rows = nlohmann::json::parse(metadata["table_rows"]).get<std::vector<std::size_t>>();
+  if (const auto found = difference(essence_of(with_earlier_tables(scene, rows)), then, "")) {
+    refuse(file.string(), fmt::format("{}; undo that change, or start a new run", *found));
+  }
+  return std::move(state);
+} catch (const Json::exception&) {
+  refuse_damaged(file, "its scene cannot be read");
+}
+
+}  // namespace riada

@@ -1,0 +1,158 @@
+#include "io/safetensors.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <nlohmann/json.hpp>
+
+#include "io/digest.hpp"
+#include "io/input_file.hpp"
+#include "io/whole_file.hpp"
+
+namespace riada {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::json;
+
+static_assert(std::endian::native == std::endian::little, "The format has this byte order.");
+
+constexpr std::string_view format_version = "1";
+constexpr std::size_t most_header_bytes = std::size_t{64} << 20;
+constexpr std::array dtypes{"F32", "F64", "U32", "I64"};  // In the order of Tensor::numbers.
+
+std::string_view bytes_of(const Tensor& tensor) {
+  return std::visit([](const auto& numbers) {
+        return std::string_view(reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof numbers[0]);
+      }, tensor.numbers);
+}
+
+std::size_t number_size(const Tensor& tensor) {
+  return std::visit([](const auto& numbers) { return sizeof numbers[0]; }, tensor.numbers);
+}
+
+/// Puts `digits` in place of the checksum, which counts as zeros in its own sum.
+bool put_checksum(std::string& header, const std::string& digits) {
+  constexpr std::string_view key = R"("checksum":")";
+  const std::size_t place = header.find(key);
+  if (place != std::string::npos) header.replace(place + key.size(), digits.size(), digits);
+  return place != std::string::npos;
+}
+
+/// Where a tensor lies in the data, by the header.
+struct Slot {
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+  std::string name;
+
+  auto operator<=>(const Slot&) const = default;
+};
+
+/// An empty tensor of the type and the width that `entry` declares.
+Tensor declared_tensor(const fs::path& file, const Json& entry, const Slot& slot) {
+  const std::array<Tensor, 4> kinds{{{std::vector<float>()}, {std::vector<double>()}, {std::vector<std::uint32_t>()}, {std::vector<std::int64_t>()}}};
+  const auto* const dtype = std::ranges::find(dtypes, entry.at("dtype").get<std::string>());
+  const auto [rows, width] = entry.at("shape").get<std::array<std::uint64_t, 2>>();
+  if (dtype != dtypes.end() && width > 0 && width <= UINT32_MAX) {
+    Tensor tensor{kinds.at(dtype - dtypes.begin()).numbers, width};
+    const std::uint64_t row_size = width * number_size(tensor);
+    const std::uint64_t size = slot.end - slot.begin;
+    if (size % row_size == 0 && size / row_size == rows) return tensor;
+  }
+  refuse_damaged(file, fmt::format("the type or the shape of {} is wrong", quote(slot.name)));
+}
+
+/// They must fill the data without a gap, so the file's size bounds what is allocated.
+std::vector<Slot> slots_in(const fs::path& file, const Json& header, std::uint64_t data_size) {
+  std::vector<Slot> slots;
+  for (const auto& item : header.items()) {
+    if (item.key() == "__metadata__") continue;
+    const auto [begin, end] = item.value().at("data_offsets").get<std::array<std::uint64_t, 2>>();
+    slots.push_back({begin, end, item.key()});
+  }
+  std::ranges::sort(slots);
+  std::uint64_t size = 0;
+  for (const Slot& slot : slots) {
+    if (slot.begin != size || slot.end < size) refuse_damaged(file, "its arrays overlap or leave gaps");
+    size = slot.end;
+  }
+  if (size != data_size) {
+    refuse_damaged(file, fmt::format("it is {}, with {} bytes of data for {}", size > data_size ? "cut short" : "too long", data_size, size));
+  }
+  return slots;
+}
+
+void require_known_format(const fs::path& file, const Metadata& metadata) {
+  const auto version = metadata.find("riada_format");
+  if (version == metadata.end()) refuse_damaged(file, "it names no format of Riada's");
+  if (version->second == format_version) return;
+  refuse(file.string(), fmt::format("the checkpoint is of format {}, and this release reads format {}; resume it with the release that wrote it", quote(version->second), format_version));
+}
+
+}  // namespace
+
+void refuse_damaged(const fs::path& file, std::string_view fault) {
+  refuse(file.string(), fmt::format("the checkpoint is damaged: {}; put back a whole copy, or start the run again", fault));
+}
+
+void write_tensors(const fs::path& file, Metadata metadata, const Tensors& tensors) {
+  metadata["riada_format"] = format_version;
+  metadata["checksum"] = Digest().text();
+  Json json{{"__metadata__", metadata}};
+  std::vector<std::string_view> arrays;
+  std::size_t size = 0;
+  for (const std::size_t alignment : {8, 4}) {
+    for (const auto& [name, tensor] : tensors) {
+      if (number_size(tensor) != alignment) continue;
+      const std::size_t bytes = arrays.emplace_back(bytes_of(tensor)).size();
+      json[name] = {{"dtype", dtypes.at(tensor.numbers.index())},
+                    {"shape", {bytes / alignment / tensor.width, tensor.width}},
+                    {"data_offsets", {size, size + bytes}}};
+      size += bytes;
+    }
+  }
+  std::string header = json.dump();
+  header.resize((header.size() + 7) / 8 * 8, ' ');
+
+  std::erase(arrays, "");
+  Digest digest = Digest().add(header);
+  for (const std::string_view bytes : arrays) digest.add(bytes);
+  put_checksum(header, digest.text());
+  write_whole(file, [&](std::ostream& stream) {
+    const std::uint64_t header_size = header.size();
+    stream.write(reinterpret_cast<const char*>(&header_size), sizeof header_size) << header;
+    for (const std::string_view bytes : arrays) stream << bytes;
+  });
+}
+
+TensorFile read_tensors(const fs::path& file) try {
+  InputFile input(file);
+  std::uint64_t header_size = 0;
+  if (input.left() < sizeof header_size) refuse_damaged(file, "it is cut short");
+  input.read(&header_size, sizeof header_size);
+  if (header_size > std::min(input.left(), most_header_bytes)) {
+    refuse_damaged(file, "it is cut short, or is no safetensors file");
+  }
+  std::string header(header_size, '\0');
+  input.read(header.data(), header.size());
+
+  const Json json = Json::parse(header);
+  TensorFile contents{json.at("__metadata__").get<Metadata>()};
+  require_known_format(file, contents.metadata);
+  if (!put_checksum(header, Digest().text())) refuse_damaged(file, "it has no checksum");
+  Digest digest = Digest().add(header);
+  for (const Slot& slot : slots_in(file, json, input.left())) {
+    Tensor& tensor = contents.tensors[slot.name] = declared_tensor(file, json[slot.name], slot);
+    const auto fill = [&](auto& numbers) {
+      numbers.resize((slot.end - slot.begin) / sizeof numbers[0]);
+      input.read(numbers.data(), slot.end - slot.begin);
+      if (!numbers.empty()) digest.add(numbers);
+    };
+    std::visit(fill, tensor.numbers);
+  }
+  if (digest.text() != contents.metadata["checksum"]) refuse_damaged(file, "its checksum does not match");
+  return contents;
+} catch (const Json::exception&) {
+  refuse_damaged(file, "its header is not that of a checkpoint");
+}
+
+}  // namespace riada
