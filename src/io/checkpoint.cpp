@@ -30,7 +30,8 @@ Json essence_of(Scene scene) {
     const Digest digest = Digest().add(fluid.cloud->positions).add(fluid.cloud->velocities);
     fluid.cloud = std::make_shared<Cloud>(Cloud{digest.text()});
   }
-  for (Variation* table : variations_of(scene)) table->file = Digest().add(table->times).add(table->values).text();
+  for (Variation* table : variations_of(scene))
+    table->file = Digest().add(table->times).add(table->values).text();
   for (std::size_t i = 0; i < scene.solids.size(); ++i) scene.solids[i].name = std::to_string(i);
 
   Json essence = scene_json(scene);
@@ -74,14 +75,18 @@ const Json& child(const Json& table, const std::string& key) {
 
 /// Says where the two first differ. It goes no deeper than `now`, whatever a file holds.
 std::optional<std::string> difference(const Json& now, const Json& then, const std::string& key) {
-  const auto within = [&](const auto& step) { return fmt::format("{}{}{}", key, key.empty() ? "" : ".", step); };
+  const auto within = [&](const auto& step) {
+    return fmt::format("{}{}{}", key, key.empty() ? "" : ".", step);
+  };
   if (now.is_object() && then.is_object()) {
-    if (child(now, "file") != child(then, "file")) return key + " has other contents than in the checkpoint";
+    if (child(now, "file") != child(then, "file"))
+      return key + " has other contents than in the checkpoint";
     for (const Json* table : {&now, &then}) {
       for (const auto& item : table->items()) {
         const std::string& step = item.key();
         if (table == &then && now.contains(step)) continue;
-        if (auto found = difference(child(now, step), child(then, step), within(step))) return found;
+        if (auto found = difference(child(now, step), child(then, step), within(step)))
+          return found;
       }
     }
   } else if (now.is_array() && then.is_array() && !is_vector(now) && now.size() == then.size()) {
@@ -97,13 +102,16 @@ std::optional<std::string> difference(const Json& now, const Json& then, const s
 }  // namespace
 
 void write_checkpoint(const std::filesystem::path& file, const Scene& scene, const Tensors& state) {
-  write_tensors(file, {{"scene", essence_of(scene).dump()}, {"table_rows", Json(table_rows(scene)).dump()}}, state);
+  write_tensors(
+      file, {{"scene", essence_of(scene).dump()}, {"table_rows", Json(table_rows(scene)).dump()}},
+      state);
 }
 
 Tensors read_checkpoint(const std::filesystem::path& file, const Scene& scene) try {
   auto [metadata, state] = read_tensors(file);
   // Copying or comparing a tree that is nested without end would overflow the stack.
-  const Json then = Json::parse(metadata["scene"], [](int depth, auto, auto&) { return depth < 16; });
+  const Json then =
+      Json::parse(metadata["scene"], [](int depth, auto, auto&) { return depth < 16; });
   const auto rows = nlohmann::json::parse(metadata["table_rows"]).get<std::vector<std::size_t>>();
   if (const auto found = difference(essence_of(with_earlier_tables(scene, rows)), then, "")) {
     refuse(file.string(), fmt::format("{}; undo that change, or start a new run", *found));

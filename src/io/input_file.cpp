@@ -37,7 +37,8 @@ void InputFile::fail(const std::error_code& error) const {
 std::string read_input(const std::filesystem::path& path, std::size_t most) {
   InputFile file(path);
   if (file.left() > most) {
-    refuse(path.string(), fmt::format("the file is larger than {} MiB; give a smaller one", most >> 20));
+    refuse(path.string(),
+           fmt::format("the file is larger than {} MiB; give a smaller one", most >> 20));
   }
   std::string bytes(file.left(), '\0');
   file.read(bytes.data(), bytes.size());

@@ -21,9 +21,12 @@ constexpr std::size_t most_header_bytes = std::size_t{64} << 20;
 constexpr std::array dtypes{"F32", "F64", "U32", "I64"};  // In the order of Tensor::numbers.
 
 std::string_view bytes_of(const Tensor& tensor) {
-  return std::visit([](const auto& numbers) {
-        return std::string_view(reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof numbers[0]);
-      }, tensor.numbers);
+  return std::visit(
+      [](const auto& numbers) {
+        return std::string_view(reinterpret_cast<const char*>(numbers.data()),
+                                numbers.size() * sizeof numbers[0]);
+      },
+      tensor.numbers);
 }
 
 std::size_t number_size(const Tensor& tensor) {
@@ -49,7 +52,10 @@ struct Slot {
 
 /// An empty tensor of the type and the width that `entry` declares.
 Tensor declared_tensor(const fs::path& file, const Json& entry, const Slot& slot) {
-  const std::array<Tensor, 4> kinds{{{std::vector<float>()}, {std::vector<double>()}, {std::vector<std::uint32_t>()}, {std::vector<std::int64_t>()}}};
+  const std::array<Tensor, 4> kinds{{{std::vector<float>()},
+                                     {std::vector<double>()},
+                                     {std::vector<std::uint32_t>()},
+                                     {std::vector<std::int64_t>()}}};
   const auto* const dtype = std::ranges::find(dtypes, entry.at("dtype").get<std::string>());
   const auto [rows, width] = entry.at("shape").get<std::array<std::uint64_t, 2>>();
   if (dtype != dtypes.end() && width > 0 && width <= UINT32_MAX) {
@@ -72,11 +78,13 @@ std::vector<Slot> slots_in(const fs::path& file, const Json& header, std::uint64
   std::ranges::sort(slots);
   std::uint64_t size = 0;
   for (const Slot& slot : slots) {
-    if (slot.begin != size || slot.end < size) refuse_damaged(file, "its arrays overlap or leave gaps");
+    if (slot.begin != size || slot.end < size)
+      refuse_damaged(file, "its arrays overlap or leave gaps");
     size = slot.end;
   }
   if (size != data_size) {
-    refuse_damaged(file, fmt::format("it is {}, with {} bytes of data for {}", size > data_size ? "cut short" : "too long", data_size, size));
+    refuse_damaged(file, fmt::format("it is {}, with {} bytes of data for {}",
+                                     size > data_size ? "cut short" : "too long", data_size, size));
   }
   return slots;
 }
@@ -85,13 +93,17 @@ void require_known_format(const fs::path& file, const Metadata& metadata) {
   const auto version = metadata.find("riada_format");
   if (version == metadata.end()) refuse_damaged(file, "it names no format of Riada's");
   if (version->second == format_version) return;
-  refuse(file.string(), fmt::format("the checkpoint is of format {}, and this release reads format {}; resume it with the release that wrote it", quote(version->second), format_version));
+  refuse(file.string(), fmt::format("the checkpoint is of format {}, and this release reads format "
+                                    "{}; resume it with the release that wrote it",
+                                    quote(version->second), format_version));
 }
 
 }  // namespace
 
 void refuse_damaged(const fs::path& file, std::string_view fault) {
-  refuse(file.string(), fmt::format("the checkpoint is damaged: {}; put back a whole copy, or start the run again", fault));
+  refuse(file.string(),
+         fmt::format("the checkpoint is damaged: {}; put back a whole copy, or start the run again",
+                     fault));
 }
 
 void write_tensors(const fs::path& file, Metadata metadata, const Tensors& tensors) {
@@ -149,7 +161,8 @@ TensorFile read_tensors(const fs::path& file) try {
     };
     std::visit(fill, tensor.numbers);
   }
-  if (digest.text() != contents.metadata["checksum"]) refuse_damaged(file, "its checksum does not match");
+  if (digest.text() != contents.metadata["checksum"])
+    refuse_damaged(file, "its checksum does not match");
   return contents;
 } catch (const Json::exception&) {
   refuse_damaged(file, "its header is not that of a checkpoint");

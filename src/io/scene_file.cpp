@@ -8,6 +8,7 @@
 #include <span>
 
 #include "geometry/outline.hpp"
+#include "io/inline_mesh.hpp"
 #include "io/whole_file.hpp"
 #include "scene/words.hpp"
 
@@ -42,15 +43,26 @@ Json solver_json(const SolverSettings& solver) {
   return table;
 }
 
-Json placed_file_json(const std::string& file, const Placement& placement) {
-  return {{"file", file},
-          {"scale", placement.scale},
-          {"rotate", placement.rotate},
-          {"translate", placement.translate}};
+Json placed(Json table, const Placement& placement) {
+  table.update({{"scale", placement.scale},
+                {"rotate", placement.rotate},
+                {"translate", placement.translate}});
+  return table;
+}
+
+Json triangles_json(const Triangles& triangles) {
+  return {{"vertices", triangles.vertices}, {"triangles", triangles.corners}};
+}
+
+Json mesh_json(const Mesh& mesh, int dimensions) {
+  if (!mesh.file.empty()) return placed({{"file", mesh.file}}, mesh.placement);
+  if (const Triangles* given = given_triangles(mesh))
+    return placed(triangles_json(*given), mesh.placement);
+  return placed(triangles_json(triangles_of(mesh, dimensions)), {});
 }
 
 Json cloud_json(const Cloud& cloud, int dimensions) {
-  if (!cloud.file.empty()) return placed_file_json(cloud.file, cloud.placement);
+  if (!cloud.file.empty()) return placed({{"file", cloud.file}}, cloud.placement);
   Json table;
   for (const Vector& at : cloud.positions) table["positions"].push_back(components(at, dimensions));
   for (const Vector& v : cloud.velocities) table["velocities"].push_back(components(v, dimensions));
@@ -194,7 +206,7 @@ Json shape_json(const Shape& shape, int dimensions, const Vector& origin) {
     return {{"sphere", {{"center", point(sphere->center)}, {"radius", sphere->radius}}}};
   }
   if (const auto* mesh = std::get_if<Mesh>(&shape)) {
-    Json table = placed_file_json(mesh->file, mesh->placement);
+    Json table = mesh_json(*mesh, dimensions);
     table["translate"] = point(table["translate"].get<Vector>());
     return {{"mesh", table}};
   }

@@ -23,7 +23,7 @@ std::optional<double> number_in(std::string_view cell) {
   if (const std::optional<double> plain = to_number(cell)) return plain;
   std::string text(cell);
   std::ranges::replace(text, ',', '.');
-  if (text.starts_with(minus)) text.replace(0, minus.size(), "-");
+  if (text.starts_with(minus)) text.erase(1, minus.size() - 1).front() = '-';
   return to_number(text);
 }
 

@@ -5,9 +5,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "geometry/region.hpp"
+#include "geometry/surface.hpp"
 #include "io/input_file.hpp"
 #include "io/particle_file.hpp"
 #include "scene/limits.hpp"
@@ -16,19 +16,10 @@
 namespace riada {
 namespace {
 
-/// In 2D it drops a z that is only rounding.
-void place(std::vector<Vector>& points, const Placement& placement, int dimensions) {
-  for (Vector& p : points) {
-    for (int axis = 0; axis < 3; ++axis) p[axis] *= placement.scale[axis];
-    for (int axis = 0; axis < 3; ++axis) {
-      if (placement.rotate[axis] == 0) continue;
-      const double angle = placement.rotate[axis] * std::numbers::pi / 180;
-      const double a = p[(axis + 1) % 3], b = p[(axis + 2) % 3];
-      p[(axis + 1) % 3] = std::cos(angle) * a - std::sin(angle) * b;
-      p[(axis + 2) % 3] = std::sin(angle) * a + std::cos(angle) * b;
-    }
-    for (int axis = 0; axis < 3; ++axis) p[axis] += placement.translate[axis];
-    if (dimensions == 2 && std::abs(p[2]) < 1e-7 * (1 + std::hypot(p[0], p[1]))) p[2] = 0;
+/// Drops a z that is only rounding.
+void flatten(std::vector<Vector>& vectors) {
+  for (auto& [x, y, z] : vectors) {
+    if (std::abs(z) < 1e-7 * (1 + std::hypot(x, y))) z = 0;
   }
 }
 
@@ -48,8 +39,12 @@ void read_particles(const Entry& entry, const Scene& scene, const Files& files, 
       cloud.velocities = table["velocities"].vectors(dimensions, limits::velocity);
   }
   cloud.placement = placement;
-  place(cloud.positions, placement, dimensions);
-  place(cloud.velocities, {placement.scale, placement.rotate}, dimensions);
+  place(cloud.positions, placement);
+  place(cloud.velocities, {placement.scale, placement.rotate});
+  if (dimensions == 2) {
+    flatten(cloud.positions);
+    flatten(cloud.velocities);
+  }
   fluid.shape = check_cloud(cloud, scene, fmt::format("{}: {}", table.source(), table.path()));
   fluid.cloud = std::make_shared<Cloud>(std::move(cloud));
 }

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/inline_mesh.hpp"
 #include "riada/error.hpp"
-#include "riada/mesh.hpp"
 #include "scene/limits.hpp"
 #include "scene/reading.hpp"
 #include "scene/words.hpp"
@@ -29,9 +29,38 @@ Cylinder read_cylinder(const Entry& entry, int dimensions) {
   return {from, to, table["radius"].number(limits::length)};
 }
 
+Triangles read_triangles(const Entry& table) {
+  Triangles triangles{.vertices = table["vertices"].vectors(3, limits::coordinate)};
+  const Range numbers{0, static_cast<double>(triangles.vertices.size() - 1),
+                      "(vertices count from 0)"};
+  for (const Entry& triangle : table["triangles"].items()) {
+    const std::vector<Entry> corners = triangle.items();
+    if (corners.size() != 3) triangle.reject("the numbers of three vertices");
+    std::ranges::transform(corners, triangles.corners.emplace_back().begin(),
+                           [&](const Entry& corner) {
+                             const auto vertex = static_cast<std::uint32_t>(corner.number(numbers));
+                             if (!corner.equals(vertex)) corner.reject("a whole number");
+                             return vertex;
+                           });
+  }
+  if (triangles.corners.empty()) table["triangles"].reject("a list such as [[0, 1, 2], [0, 2, 3]]");
+  return triangles;
+}
+
 Mesh read_mesh(const Entry& entry, int dimensions, const Files& files) {
-  if (files.opened) entry.fail("cannot be read by this build; give a box, a sphere or a cylinder");
-  return {files.find(entry["file"]), read_placement(entry, dimensions)};
+  const Entry table =
+      entry.with_keys({"file", "vertices", "triangles", "scale", "rotate", "translate"});
+  const Placement placement = read_placement(table, dimensions);
+  if (is_from_file(table, {"vertices", "triangles"})) {
+    const std::string file = files.find(table["file"]);
+    return files.opened ? load_mesh(file, placement, dimensions) : Mesh{file, placement};
+  }
+  const Triangles triangles = read_triangles(table);
+  try {
+    return make_inline_mesh(triangles, placement, dimensions);
+  } catch (const InputError& error) {
+    table.fail(fmt::format("is unusable: {}", error.what()));
+  }
 }
 
 }  // namespace

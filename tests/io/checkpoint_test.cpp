@@ -47,9 +47,11 @@ class Checkpoint : public InScratchFolder {
 
   /// The file becomes these arrays of a header of format 1, and 8 bytes of data.
   void expect_arrays_refused(const std::string& arrays, const std::string& phrase) const {
-    const std::string header = R"({"__metadata__":{"checksum":"0123456789abcdef","riada_format":"1"},)" + arrays + "}";
+    const std::string header =
+        R"({"__metadata__":{"checksum":"0123456789abcdef","riada_format":"1"},)" + arrays + "}";
     const std::uint64_t size = header.size();
-    std::ofstream(file).write(reinterpret_cast<const char*>(&size), sizeof size) << header << "12345678";
+    std::ofstream(file).write(reinterpret_cast<const char*>(&size), sizeof size)
+        << header << "12345678";
     expect_refused({}, phrase);
   }
 
@@ -86,8 +88,10 @@ TEST_F(Checkpoint, OfALaterFormatSaysSo) {
 }
 
 TEST_F(Checkpoint, WithAnUnsoundHeaderIsRefusedBeforeItTakesMemory) {
-  const auto array = [](const std::string& dtype, const std::string& shape, const std::string& offsets) {
-    return R"("a":{"dtype":")" + dtype + R"(","shape":)" + shape + R"(,"data_offsets":)" + offsets + "}";
+  const auto array = [](const std::string& dtype, const std::string& shape,
+                        const std::string& offsets) {
+    return R"("a":{"dtype":")" + dtype + R"(","shape":)" + shape + R"(,"data_offsets":)" + offsets +
+           "}";
   };
   expect_arrays_refused(array("F64", "[1,1]", "[0,8]"), "checksum");
   expect_arrays_refused(array("F16", "[4,1]", "[0,8]"), "the type or the shape");
@@ -98,14 +102,16 @@ TEST_F(Checkpoint, WithAnUnsoundHeaderIsRefusedBeforeItTakesMemory) {
   expect_arrays_refused(R"("a":7)", "its header");
   const std::string deep = std::string(200'000, '[') + std::string(200'000, ']');
   expect_arrays_refused(array("F64", deep, "[0,8]"), "its header");
-  write_tensors(file, {{"scene", R"({"dimensions":)" + deep + R"(,"b":1})"}, {"table_rows", "[]"}}, state);
+  write_tensors(file, {{"scene", R"({"dimensions":)" + deep + R"(,"b":1})"}, {"table_rows", "[]"}},
+                state);
   expect_refused({}, "dimensions is 3");
   write_tensors(file, {}, state);
   expect_refused({}, "its scene");
 }
 
 TEST_F(Checkpoint, GoesOnWithChangesThatLeaveThePastAsItWas) {
-  EXPECT_NO_THROW(read({"duration=5", "output.frame_interval=0", "solver.neighbors=hash", "solid.0.name=other", "probe.0={name='p',at=[0,0,0]}"}));
+  EXPECT_NO_THROW(read({"duration=5", "output.frame_interval=0", "solver.neighbors=hash",
+                        "solid.0.name=other", "probe.0={name='p',at=[0,0,0]}"}));
   EXPECT_NO_THROW(read({"solid.0.motion={time=[0,1,2],x=[0,2,9]}"}));
   write_whole(folder / "m.csv", "t,x (cm)\n0,0\n1,200\n");
   write_whole(folder / "p.csv", "x,y,z\n1,2,3\n");

@@ -60,6 +60,18 @@ TEST(BadScene, Shapes) {
                  6, "give the cylinder a length");
 }
 
+TEST(BadScene, Meshes) {
+  const std::string mesh =
+      minimal + "[[solid]]\nmesh.vertices = [[0, 0, 0], [1, 0, 0], [0, 1, 0]]\n";
+  expect_refused(mesh, 6, "triangles is missing");
+  expect_refused(mesh + "mesh.triangles = [[1, 2, 3]]", 7, "count from 0");
+  expect_refused(mesh + "mesh.triangles = [[0, 1, 1.5]]", 7, "a whole number");
+  expect_refused(mesh + "mesh.triangles = [[0, 1, 2, 0]]", 7, "three vertices");
+  expect_refused(mesh + "mesh.triangles = [[0, 0, 0]]", 6, "is unusable");
+  expect_refused(mesh + "mesh.scale = 0", 7, "is zero");
+  expect_refused(minimal + "[[solid]]\nmesh.file = 'hull.stl'", 6, "is not a file");
+}
+
 TEST(BadScene, KeyOfTheOtherMethod) {
   expect_refused(minimal + "[solver]\nstiffness = 1", 6, R"("classic" only)");
   expect_refused(minimal + "[solver]\nmethod = 'classic'\nsound_speed = 1", 7, R"("wcsph" only)");

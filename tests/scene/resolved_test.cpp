@@ -4,6 +4,7 @@
 #include <functional>
 #include <nlohmann/json.hpp>
 
+#include "geometry/region.hpp"
 #include "helpers.hpp"
 #include "io/scene_file.hpp"
 #include "scene/check_scene.hpp"
@@ -93,6 +94,24 @@ TEST_F(ResolvedScene, KeepsTheColumnsThatWereChosen) {
   const Scene scene = resolved(parse(everything, {"solid.0.motion.columns.y=x"}));
   EXPECT_EQ(scene.solids.at(0).translation.values.at(1), (Vector{0, 4, 0}));
   EXPECT_TRUE(scene.solids.at(0).rotation.times.empty());
+}
+
+TEST_F(ResolvedScene, KeepsMeshesInlineAndInFiles) {
+  write("a.obj", "v 0 0 -1\nv 2 0 1\nv 0 2 1\nv 0 0 1\nf 1 2 3\nf 1 2 4\nf 1 3 4\nf 2 3 4\n");
+  const Scene scene = resolved(parse(flat + R"([[solid]]
+mesh = { file = "a.obj", scale = 2, rotate = 90, translate = [5, 6] }
+[[solid]]
+mesh.vertices = [[0, 0, -1], [2, 0, 1], [0, 2, 1], [0, 0, 1]]
+mesh.triangles = [[0, 1, 2], [0, 1, 3], [0, 2, 3], [1, 2, 3]]
+mesh.scale = [2, 2]
+mesh.rotate = [0, 0, 90]
+mesh.translate = [5, 6, 0])"));
+  EXPECT_EQ(std::get<Mesh>(scene.solids.at(0).shape).file, absolute("a.obj"));
+  for (const Solid& solid : scene.solids) {
+    EXPECT_EQ(bounds_of(solid.shape, 2).min, (Vector{3, 6, 0}));
+    EXPECT_EQ(bounds_of(solid.shape, 2).max, (Vector{5, 8, 0}));
+  }
+  EXPECT_NO_THROW(check_scene(scene));
 }
 
 TEST_F(ResolvedScene, PassesTheCheckWithoutItsFiles) {
