@@ -6,8 +6,8 @@ namespace riada {
 namespace {
 
 constexpr double too_near = 1e-3;     // Spacings. A float could not tell the side of the surface.
-constexpr double least_rise = 0.02;   // Spacings.
-constexpr double least_slope = 0.2;   // It spares the search a surface that merely curves.
+constexpr double least_rise = 0.1;    // Spacings. Particles keep as far from a wall.
+constexpr double least_slope = 0.25;  // It spares the search a surface that merely curves.
 constexpr double most_alike = 0.866;  // The cosine of 30°.
 
 Tangent tangent_at(const Touch& touch, const Point& from) {
@@ -19,7 +19,7 @@ Tangent tangent_at(const Touch& touch, const Point& from) {
 }
 
 /// An earlier plane, raised to where a part of the surface is clearly in front of it.
-Plane raised(const Plane& plane, const Box& part, double spacing) {
+inline Plane raised(const Plane& plane, const Box& part, double spacing) {
   const double rise = least_rise * spacing + least_slope * gap_between(part, box_at(plane.foot));
   return {plane.normal, plane.foot + rise * plane.normal};
 }
@@ -41,12 +41,12 @@ std::optional<Touch> next_wall(const Hull& walls, const Point& point, double rea
   std::optional<Touch> best;
   walls.tree.search(reach, gap, [&](std::uint32_t k) {
     const Face& face = walls.faces[k];
-    const Box box = box_around(face.corners);
-    if (gap(box) > reach) return;
     Point normal = face.normal();
     if (dot(normal, point - face.corners[0]) < 0) normal = -1.0 * normal;
     const auto alike = [&](const Tangent& t) { return dot(t.plane.normal, normal) > most_alike; };
     if (std::ranges::any_of(earlier, alike)) return;
+    const Box box = box_around(face.corners);
+    if (gap(box) > reach) return;
 
     Polygon part(face.corners.begin(), face.corners.end());
     for (const Tangent& tangent : earlier)

@@ -37,7 +37,7 @@ Moment capture_moment(const Frame& frame, const Scene& scene) {
 
   Moment moment;
   moment.time = frame.time;
-  moment.window = Window::around(0, 0, spacing, spacing);
+  moment.poses = frame.poses;
   if (count == 0) return moment;
 
   const auto [left, right] =

@@ -17,9 +17,15 @@ struct Drop {
 struct Moment {
   double time = 0;
   std::vector<Drop> drops;
-  double radius = 0;     ///< Drops of this size leave no gaps, m.
-  Window window;         ///< Around all the fluid but stray spray.
-  double top_speed = 0;  ///< Likewise, m/s.
+  double radius = 0;        ///< Drops of this size leave no gaps, m.
+  Window window;            ///< Around all the fluid but stray spray. Empty if there is none.
+  double top_speed = 0;     ///< Likewise, m/s.
+  std::vector<Pose> poses;  ///< Without any, the solids are where they were drawn.
+
+  /// The view of a solid's shape that shows it in its place.
+  [[nodiscard]] View view_of(std::size_t solid, int dimensions) const {
+    return View::of(dimensions).before(solid < poses.size() ? poses[solid] : Pose{});
+  }
 };
 
 Moment capture_moment(const Frame& frame, const Scene& scene);

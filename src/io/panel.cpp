@@ -18,6 +18,14 @@ struct Pixels {
   int left, top, right, bottom;
 };
 
+/// Whether the surface ends, folds or jumps between two hits that lie `apart` in the view's plane.
+bool is_edge(const Hit& here, const Hit& other, const Vector& apart, const View& view) {
+  if (here.face < 0 || other.face != here.face) return other.face != here.face;
+  const Vector step{apart[0], apart[1], other.depth - here.depth};
+  const double jump = dot(step, view.resolve(add_scaled(here.normal, 1, other.normal))) / 2;
+  return dot(here.normal, other.normal) < 0.85 || jump * jump > dot(apart, apart);
+}
+
 class Panel {
  public:
   Panel(Canvas& canvas, const Window& window, int dimensions)
@@ -25,17 +33,17 @@ class Panel {
         depths_(canvas.width(), canvas.height(), infinity),
         window_(window),
         pixel_(window.width() / canvas.width()),
-        view_(View::of(dimensions)),
         flat_(dimensions == 2) {}
 
   /// A container shows the inside of its far walls, and any other solid its near faces.
-  void draw_solid(const Solid& solid) {
+  void draw_solid(const Solid& solid, const View& view) {
     constexpr int line = 2;  // Width in pixels.
-    const Pixels area = pixels_in(window_of(solid.shape, view_), line + 1);
+    const Pixels area = pixels_in(window_of(solid.shape, view), line + 1);
     Raster<Passage> passages(area.right - area.left + line, area.bottom - area.top + line);
     for (int y = 0; y < passages.height(); ++y) {
       for (int x = 0; x < passages.width(); ++x) {
-        passages(x, y) = pierce(solid.shape, view_, right_of(area.left + x), down_of(area.top + y));
+        passages(x, y) =
+            pierce(solid.shape, view, right_of(area.left + x), down_of(area.top + y), pixel_);
       }
     }
 
@@ -47,13 +55,14 @@ class Panel {
         };
         const auto outline = [&](const Hit Passage::*side, double opacity) {
           const Hit& here = beside(0, 0).*side;
-          for (const Hit* other : {&(beside(line, 0).*side), &(beside(0, line).*side)}) {
-            if (other->face == here.face) continue;
-            blend(x, y, (here.face < 0 ? *other : here).depth, ink, opacity);
+          for (const auto& [dx, dy] : {std::pair{line, 0}, {0, line}}) {
+            const Hit& other = beside(dx, dy).*side;
+            if (!is_edge(here, other, {dx * pixel_, dy * pixel_, 0}, view)) continue;
+            blend(x, y, (here.face < 0 ? other : here).depth, ink, opacity);
             return;
           }
         };
-        if (const Hit& hit = beside(0, 0).*shown; hit.face >= 0) fill(x, y, hit, solid.container);
+        if (beside(0, 0).entry.face >= 0) fill(x, y, beside(0, 0), view, solid.container);
         outline(shown, solid.container && !flat_ ? 0.45 : 0.9);
         if (solid.container) outline(&Passage::entry, 0.3);
       }
@@ -102,13 +111,16 @@ class Panel {
   }
 
   /// Faces let some light through, so that a wall built from a box does not hide the fluid.
-  void fill(int x, int y, const Hit& hit, bool container) {
-    const double shadow = flat_ ? 0 : (1 - dot(view_.project(hit.normal), to_light)) / 2;
+  /// They let more through to fluid that the solid holds, as a cup does.
+  void fill(int x, int y, const Passage& passage, const View& view, bool container) {
+    const Hit& hit = container ? passage.exit : passage.entry;
+    const double shadow = flat_ ? 0 : (1 - dot(view.resolve(hit.normal), to_light)) / 2;
     if (container) {
       if (depths_(x, y) < infinity) return;
       blend(x, y, hit.depth, mix(container_color, black, 0.14 * shadow), 0.8);
     } else {
-      blend(x, y, hit.depth, mix(obstacle_color, black, 0.7 * shadow), 0.75);
+      const double opacity = depths_(x, y) < passage.exit.depth ? 0.3 : 0.75;
+      blend(x, y, hit.depth, mix(obstacle_color, black, 0.7 * shadow), opacity);
     }
   }
 
@@ -154,7 +166,6 @@ class Panel {
   Raster<double> depths_;  // Of the fluid, m.
   Window window_;
   double pixel_;  // m
-  View view_;
   bool flat_;
 };
 
@@ -176,8 +187,9 @@ void draw_panel(Canvas& canvas, const Window& window, const Moment& moment, cons
   Panel panel(canvas, window, scene.dimensions);
   panel.draw_drops(moment, top_speed);
   for (const bool containers : {true, false}) {
-    for (const Solid& solid : scene.solids) {
-      if (solid.container == containers) panel.draw_solid(solid);
+    for (std::size_t k = 0; k < scene.solids.size(); ++k) {
+      if (scene.solids[k].container == containers)
+        panel.draw_solid(scene.solids[k], moment.view_of(k, scene.dimensions));
     }
   }
 }

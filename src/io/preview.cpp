@@ -26,23 +26,30 @@ std::vector<Window> frame_moments(std::span<const Moment> moments, const Scene& 
   Window travels;
   Window largest;
   for (const Moment& moment : moments) {
+    if (moment.window.empty()) continue;
     travels = travels.joined(moment.window);
     largest = largest.joined(Window::around(0, 0, moment.window.width(), moment.window.height()));
   }
   Window stage = travels;
-  for (const Solid& solid : scene.solids) {
-    const Window with_solid = travels.joined(window_of(solid.shape, View::of(scene.dimensions)));
-    if (with_solid.size() < 4 * largest.size()) stage = stage.joined(with_solid);
+  for (std::size_t k = 0; k < scene.solids.size(); ++k) {
+    for (const Moment& moment : moments) {
+      const Window with_solid =
+          travels.joined(window_of(scene.solids[k].shape, moment.view_of(k, scene.dimensions)));
+      if (travels.empty() || with_solid.size() < 4 * largest.size())
+        stage = stage.joined(with_solid);
+    }
   }
+  if (stage.empty()) stage = Window::around(0, 0, scene.spacing, scene.spacing);
 
-  const bool follow = stage.size() > 8 * largest.size();
+  const bool follow = !travels.empty() && stage.size() > 8 * largest.size();
   const Window& extent = follow ? largest : stage;
   const double border = (follow ? 0.4 : 0.05) * extent.size();
   const double width = std::max(extent.width(), extent.height() / 3) + border;
   const double height = std::max(extent.height(), extent.width() / 8) + border;
   std::vector<Window> windows;
   for (const Moment& moment : moments) {
-    windows.push_back((follow ? moment.window : stage).resized(width, height));
+    windows.push_back(
+        (follow && !moment.window.empty() ? moment.window : stage).resized(width, height));
   }
   return windows;
 }

@@ -2,14 +2,16 @@
 
 #include <cmath>
 
+#include "geometry/surface.hpp"
+
 namespace riada {
 namespace {
 
 /// A line that is trimmed to the inside of one convex surface after another.
 class SightLine {
  public:
-  SightLine(const Vector& origin, const Vector& direction)
-      : origin_(origin), direction_(direction) {}
+  SightLine(const Vector& origin, const Vector& direction, double blur)
+      : origin_(origin), direction_(direction), blur_(blur) {}
 
   void trim(const Box& box) {
     for (int axis = 0; axis < 3; ++axis) {
@@ -26,6 +28,28 @@ class SightLine {
     const Vector axis = add_scaled({}, 1 / std::sqrt(dot(span, span)), span);
     trim_to_slab(axis, dot(axis, cylinder.from), dot(axis, cylinder.to), 1);
     trim_to_round(cylinder.from, cylinder.radius, axis);
+  }
+
+  void trim(const Mesh& mesh) {
+    const Hull& hull = mesh.surface->solid();
+    const Point origin = point_of(origin_);
+    if (hull.dimensions == 2) {
+      missed_ = !hull.contains(origin) && !hull.touches(origin, blur_);
+      return trim_between({0, {0, 0, 1}, 0}, {0, {0, 0, 1}, 0});
+    }
+    const Point away = point_of(direction_);
+    const auto seen_along = [&](const Point& way) {
+      const double run_up = dot(origin - middle_of(hull.bounds), way) + longest_side(hull.bounds);
+      const std::optional<Touch> touch = hull.first_hit(origin - run_up * way, way);
+      if (!touch) return Hit{};
+      const Point normal = touch->face->normal();
+      return Hit{dot(touch->point - origin, away),
+                 vector_of(-std::copysign(1.0, dot(normal, away)) * normal), 0};
+    };
+    entry_ = seen_along(away);
+    missed_ = entry_.face < 0;
+    if (!missed_) exit_ = seen_along(-1.0 * away);
+    exit_.depth = std::max(exit_.depth, entry_.depth);
   }
 
   [[nodiscard]] Passage passage() const {
@@ -68,6 +92,7 @@ class SightLine {
 
   Vector origin_;
   Vector direction_;
+  double blur_;
   Hit entry_{.depth = -infinity};
   Hit exit_{.depth = infinity};
   bool missed_ = false;
@@ -95,27 +120,28 @@ Window window_around(const Box& box, const View& view) {
   return window;
 }
 
+Window window_around(const Mesh& mesh, const View& view) {
+  Window window;
+  for (const Face& face : mesh.surface->solid().faces) {
+    for (const Point& corner : face.corners) {
+      const Vector place = view.project(vector_of(corner));
+      window = window.joined(Window::around(place[0], place[1], 0, 0));
+    }
+  }
+  return window;
+}
+
 }  // namespace
 
-Passage pierce(const Shape& shape, const View& view, double right, double down) {
-  SightLine line(add_scaled(add_scaled({}, right, view.right), down, view.down), view.away);
-  std::visit(
-      [&line](const auto& form) {
-        if constexpr (requires { line.trim(form); }) line.trim(form);
-      },
-      shape);
+Passage pierce(const Shape& shape, const View& view, double right, double down, double blur) {
+  const Vector origin = add_scaled(add_scaled(view.origin, right, view.right), down, view.down);
+  SightLine line(origin, view.away, blur);
+  std::visit([&line](const auto& form) { line.trim(form); }, shape);
   return line.passage();
 }
 
 Window window_of(const Shape& shape, const View& view) {
-  return std::visit(
-      [&view](const auto& form) {
-        if constexpr (std::is_same_v<decltype(form), const Mesh&>)
-          return Window{};
-        else
-          return window_around(form, view);
-      },
-      shape);
+  return std::visit([&view](const auto& form) { return window_around(form, view); }, shape);
 }
 
 }  // namespace riada

@@ -9,17 +9,18 @@ namespace riada {
 struct Hit {
   double depth = 0;  ///< m
   Vector normal{};   ///< A unit vector that faces the eye.
-  int face = -1;     ///< Changes across an edge of the shape. -1 where the line misses.
+  int face = -1;     ///< Changes across an edge, but for a mesh's. -1 where the line misses.
 };
 
-/// The stretch of a line of sight that lies inside a shape.
+/// Where a line of sight first meets a shape, and where it last does.
 struct Passage {
   Hit entry;
   Hit exit;
 };
 
-/// Follows the line of sight through the point (`right`, `down`) of the view's plane.
-Passage pierce(const Shape& shape, const View& view, double right, double down);
+/// Follows the line of sight through the point (`right`, `down`) of the view's plane. In 2D, a mesh
+/// is hit within `blur` m of its outline too, or a sheet would not show.
+Passage pierce(const Shape& shape, const View& view, double right, double down, double blur = 0);
 
 /// A window that holds all of the shape.
 Window window_of(const Shape& shape, const View& view);

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "riada/options.hpp"
+#include "riada/simulation.hpp"
 
 namespace riada {
 
@@ -24,6 +24,7 @@ struct View {
   Vector right{1, 0, 0};
   Vector down{0, -1, 0};
   Vector away{0, 0, -1};
+  Vector origin{};
 
   /// Flat in 2D. In 3D from the side of -y, turned by 28° towards -x and raised by 25°.
   static View of(int dimensions) {
@@ -36,9 +37,22 @@ struct View {
             .away = add_scaled({0, 0, -std::sin(rise)}, std::cos(rise), level)};
   }
 
+  /// The view in which a solid, as it was drawn, looks as this one shows it in a pose.
+  [[nodiscard]] View before(const Pose& pose) const {
+    const auto [w, x, y, z] = pose.rotation;
+    const Pose turn{.rotation = {w, -x, -y, -z}};
+    const Pose back{pose.center, pose.drawn_center, turn.rotation};
+    return {turn.carry(right), turn.carry(down), turn.carry(away), back.carry(origin)};
+  }
+
+  /// Gives the parts of a direction along right, down and depth.
+  [[nodiscard]] Vector resolve(const Vector& direction) const {
+    return {dot(direction, right), dot(direction, down), dot(direction, away)};
+  }
+
   /// Gives right, down and depth, in m.
   [[nodiscard]] Vector project(const Vector& point) const {
-    return {dot(point, right), dot(point, down), dot(point, away)};
+    return resolve(add_scaled(point, -1, origin));
   }
 };
 
@@ -53,6 +67,7 @@ struct Window {
     return {x - width / 2, y - height / 2, x + width / 2, y + height / 2};
   }
 
+  [[nodiscard]] bool empty() const { return left > right; }
   [[nodiscard]] double width() const { return right - left; }
   [[nodiscard]] double height() const { return bottom - top; }
   [[nodiscard]] double size() const { return std::max(width(), height()); }

@@ -5,7 +5,9 @@
 
 #include <algorithm>
 
+#include "geometry/outline.hpp"
 #include "io/sight_line.hpp"
+#include "riada/mesh.hpp"
 #include "scratch_folder.hpp"
 
 namespace riada {
@@ -35,10 +37,11 @@ Frame block(const Scene& scene, const Vector& corner = {}, float speed = 0) {
 
 class Preview : public InScratchFolder {
  protected:
-  /// The shares of the picture in the colours of slow and of fast fluid.
+  /// The shares of the picture in the colours of slow and of fast fluid, and of plain solids.
   struct Shares {
     double blue = 0;
     double red = 0;
+    double grey = 0;
   };
 
   Shares draw(const Scene& scene, const std::vector<Frame>& frames) {
@@ -57,6 +60,7 @@ class Preview : public InScratchFolder {
     for (const auto& [red, green, blue] : pixels) {
       if (blue > red + 70) shares.blue += 1.0 / pixels.size();
       if (red > green + 70) shares.red += 1.0 / pixels.size();
+      if (red > blue && red < blue + 10) shares.grey += 1.0 / pixels.size();
     }
     return shares;
   }
@@ -72,7 +76,7 @@ TEST_F(Preview, ColoursFluidBySpeed) {
 
 TEST_F(Preview, ShowsFluidInsideAClosedContainer) {
   Scene scene = scene_in(3);
-  scene.solids.push_back({"tank", Box{{0, 0, 0}, {1, 1, 1}}, true, Wall::no_slip, ""});
+  scene.solids.push_back({"tank", Box{{0, 0, 0}, {1, 1, 1}}, true});
   EXPECT_GT(draw(scene, {block(scene)}).blue, 0.1);
 }
 
@@ -85,7 +89,7 @@ TEST_F(Preview, FollowsFluidThatFallsFar) {
 
 TEST_F(Preview, IsNotFramedByStraySprayOrAVastFloor) {
   Scene scene = scene_in(2);
-  scene.solids.push_back({"floor", Box{{-1e4, -1, 0}, {1e4, 0, 0}}, false, Wall::no_slip, ""});
+  scene.solids.push_back({"floor", Box{{-1e4, -1, 0}, {1e4, 0, 0}}});
   Frame frame = block(scene);
   frame.positions.front() = {1e6, 1e6, 0};
   EXPECT_GT(draw(scene, {frame}).blue, 0.1);
@@ -93,6 +97,39 @@ TEST_F(Preview, IsNotFramedByStraySprayOrAVastFloor) {
 
 TEST_F(Preview, OfNoFluidHoldsOnlyTheLegend) {
   EXPECT_LT(draw(scene_in(3), {Frame{}}).blue, 0.005);
+}
+
+TEST_F(Preview, DrawsAMeshAsTheShapeThatItCameFrom) {
+  for (Scene scene : {scene_in(2), scene_in(3)}) {
+    const Box box{{1.2, 0, 0}, {2, 0.7, 0.5 * (scene.dimensions - 2)}};
+    scene.solids.push_back({"block", box});
+    const double grey = draw(scene, {block(scene)}).grey;
+    EXPECT_GT(grey, 0.03);
+    scene.solids[0].shape = make_mesh(triangles_of(box, scene.dimensions), {}, scene.dimensions);
+    EXPECT_NEAR(draw(scene, {block(scene)}).grey, grey, 0.002);
+  }
+}
+
+TEST_F(Preview, DrawsASolidWhereItsPoseHasIt) {
+  Scene scene = scene_in(3);
+  scene.solids.push_back({"block", Box{{1.2, 0, 0}, {1.6, 1, 0.5}}});
+  Frame frame = block(scene);
+  const Shares drawn_there = draw(scene, {frame});
+
+  scene.solids[0].shape = Box{{10, 0, 0}, {11, 0.4, 0.5}};
+  frame.poses.push_back({{10.5, 0.2, 0}, {1.4, 0.5, 0}, {std::sqrt(0.5), 0, 0, std::sqrt(0.5)}});
+  const Shares moved_there = draw(scene, {frame});
+  EXPECT_NEAR(moved_there.grey, drawn_there.grey, 1e-4);
+  EXPECT_NEAR(moved_there.blue, drawn_there.blue, 1e-4);
+}
+
+TEST_F(Preview, IsFramedByTheSolidsAndTheFluidThatComesLater) {
+  Scene scene = scene_in(2);
+  scene.solids.push_back({"floor", Box{{100, -0.5, 0}, {101, 0, 0}}});
+  EXPECT_GT(draw(scene, {Frame{}}).grey, 0.1);
+  const Shares shares = draw(scene, {Frame{}, block(scene, {100, 0, 0})});
+  EXPECT_GT(shares.blue, 0.05);
+  EXPECT_NEAR(shares.grey, shares.blue, 0.02);
 }
 
 TEST(Moment, KeepsOnlyTheParticlesInFront) {
