@@ -18,7 +18,7 @@ import { compile, encodePass, submitAndRead, submitTimed } from "./dispatch.js";
  * @property {Record<"start" | "advance" | "show" | "inspect", Op[]>} programs
  * @property {Record<string, number>} words Places in the buffer "state".
  * @property {number[]} state Its words at the start.
- * @property {number[]} barriers
+ * @property {number[]} rows
  * @property {Layout[]} layouts The scene's own comes first.
  * @property {string[]} records The buffers that the particles' bytes fill, in order.
  */
@@ -116,7 +116,7 @@ export class Fluid {
     /** Its density, pressure, mark and id. */
     this.readings = buffers.record4;
     this.supports = [...new Set(plan.layouts.map(({ support }) => support))].sort((a, b) => a - b);
-    device.queue.writeBuffer(buffers.barriers, 0, new Float32Array(plan.barriers));
+    device.queue.writeBuffer(buffers.lookups, 0, bytes, 16 * plan.count * plan.records.length);
   }
 
   get cells() {
@@ -139,11 +139,12 @@ export class Fluid {
   async reset() {
     const { queue } = this.#device;
     const { records, state } = this.#plan;
-    const size = this.#bytes.byteLength / records.length;
+    const size = 16 * this.#plan.count;
     records.forEach((name, k) =>
       queue.writeBuffer(this.#buffers[name], 0, this.#bytes, k * size, size)
     );
     queue.writeBuffer(this.#buffers.state, 0, new Uint32Array(state));
+    queue.writeBuffer(this.#buffers.rows, 0, new Float32Array(this.#plan.rows));
     await this.relayout(this.#layout.support, this.#layout.index);
   }
 

@@ -187,6 +187,10 @@ struct Probe {
   std::optional<std::size_t> solid;  ///< The one that bears the load, or that carries `at` along.
   std::string source;
 
+  [[nodiscard]] bool reads_load() const {
+    return type == ProbeType::force || type == ProbeType::torque;
+  }
+
   /// How many numbers it reads.
   [[nodiscard]] int width(int dimensions) const {
     if (type == ProbeType::torque) return dimensions == 3 ? 3 : 1;

@@ -23,11 +23,12 @@ struct RunOptions {
 struct Survey {
   Device device;
   std::size_t fluid_particles = 0;
-  std::size_t memory_bytes = 0;  ///< Expected, on the device.
-  double radius = 0;             ///< Of interaction, m.
-  double sound_speed = 0;        ///< m/s
-  double reference_speed = 0;    ///< The fastest flow expected, m/s.
-  double time_step = 0;          ///< At rest, s.
+  std::size_t most_particles = 0;  ///< Expected, with those that will be emitted.
+  std::size_t memory_bytes = 0;    ///< Expected, on the device.
+  double radius = 0;               ///< Of interaction, m.
+  double sound_speed = 0;          ///< m/s
+  double reference_speed = 0;      ///< The fastest flow expected, m/s.
+  double time_step = 0;            ///< At rest, s.
   IndexKind index = IndexKind::grid;
   std::size_t index_bytes = 0;
   double collision_share = 0;  ///< Of the hash's occupied slots, those that hold several blocks.

@@ -12,10 +12,6 @@ using Point = Vec<double, 3>;
 inline Point point_of(const Vector& v) { return {{v[0], v[1], v[2]}}; }
 inline Vector vector_of(const Point& p) { return {p[0], p[1], p[2]}; }
 
-inline Point cross(const Point& a, const Point& b) {
-  return {{a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]}};
-}
-
 inline Point direction_of(const Point& p) { return (1 / length(p)) * p; }
 
 inline Point along_axis(int axis) {

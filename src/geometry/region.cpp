@@ -203,31 +203,6 @@ double Region::exit(const Point& point, const Point& direction) const {
   return nearest;
 }
 
-template <int D>
-Convex<float, D> Region::narrowed(const Vector& origin) const {
-  const auto narrow = [](const Point& p) {
-    return Vec<float, D>::of([&](int a) { return static_cast<float>(p[a]); });
-  };
-  Convex<float, D> convex{narrow(convex_.center - point_of(origin)),
-                          narrow(convex_.inner),
-                          narrow(convex_.outer),
-                          narrow(convex_.period),
-                          narrow(convex_.inverse_period),
-                          {}};
-  for (int k = 0; k < D; ++k) {
-    convex.bounds[k].half_width = static_cast<float>(convex_.bounds[k].half_width);
-    for (int a = 0; a < D; ++a)
-      convex.bounds[k].projector[a] = narrow(convex_.bounds[k].projector[a]);
-  }
-  return convex;
-}
-
-std::vector<float> Region::barrier(const Vector& origin, Wall wall) const {
-  const float no_slip = wall == Wall::no_slip ? 1 : 0;
-  if (dimensions_ == 2) return to_numbers<float>(Barrier<float, 2>{narrowed<2>(origin), no_slip});
-  return to_numbers<float>(Barrier<float, 3>{narrowed<3>(origin), no_slip});
-}
-
 std::vector<Region> solid_regions(const Scene& scene) {
   std::vector<Region> regions;
   regions.reserve(scene.solids.size());

@@ -53,14 +53,8 @@ class Region {
   /// Whether a part of a mesh lies flat in one of those ends.
   [[nodiscard]] bool on_open_end(const Box& part) const;
 
-  /// Its row in the table of solids.
-  [[nodiscard]] std::vector<float> barrier(const Vector& origin, Wall wall) const;
-
  private:
   Region(const Shape& shape, const Scene& scene, bool container, bool capped);
-
-  template <int D>
-  [[nodiscard]] Convex<float, D> narrowed(const Vector& origin) const;
 
   void add_bound(const Point& axis, bool along, double half_width);
   void open_ends(int axis);

@@ -26,6 +26,13 @@ RIADA_SHARED void only_where(bool condition, State& /*state*/, const Work& work)
   if (condition) work();
 }
 
+/// Runs `work(k)`, which changes only `state`, for k = 0, 1, ... below `count`. It may run for a
+/// greater k too, and must then change nothing.
+template <std::floating_point R, class State, class Work>
+RIADA_SHARED void repeat(R count, State& /*state*/, const Work& work) {
+  for (int k = 0; k < static_cast<int>(count); ++k) work(static_cast<R>(k));
+}
+
 template <std::floating_point R>
 RIADA_SHARED R min(R a, Same<R> b) {
   return std::fmin(a, b);
@@ -72,6 +79,40 @@ RIADA_SHARED R flag(const auto& condition) {
   return select(condition, R(1.0f), R(0.0f));
 }
 
+/// The state of work that only adds to the stage's sums.
+struct Nothing {};
+
 constexpr float pi = 3.14159265f;
+
+/// sin(2 pi turns), by Taylor's series. The GPUs' own may be off by 1e-3.
+template <class R>
+RIADA_SHARED R sine(const R& turns) {
+  const R within = turns - floor(turns + 0.5f);
+  const R x = (2 * pi) * max(min(within, 0.5f - within), -0.5f - within);
+  R factor(1.0f);
+  RIADA_UNROLL
+  for (int n = 12; n > 0; n -= 2)
+    factor = 1.0f - x * x * factor * (1.0f / static_cast<float>(n * (n + 1)));
+  return x * factor;
+}
+
+template <class R>
+RIADA_SHARED R cosine(const R& turns) {
+  return sine(R(turns + 0.25f));
+}
+
+/// A sum of many small changes that loses none to rounding (Kahan 1965).
+template <class R>
+struct Total {
+  R value{};
+  R rest{};
+
+  RIADA_SHARED void operator+=(const R& change) {
+    const R wanted = change + rest;
+    const R sum = max(value + wanted, -3e38f);  // Keeps a compiler from cancelling the next line.
+    rest = wanted - (sum - value);
+    value = sum;
+  }
+};
 
 }  // namespace riada

@@ -34,10 +34,27 @@ struct Vec {
   RIADA_SHARED void operator-=(const Vec& other) { *this = *this - other; }
 };
 
-/// The first D components of a vector that is kept with three.
-template <int D, class R>
-RIADA_SHARED Vec<R, D> leading(const Vec<R, 3>& a) {
+/// The first D components of a vector that is kept with more.
+template <int D, class R, int N>
+RIADA_SHARED Vec<R, D> leading(const Vec<R, N>& a) {
   return Vec<R, D>::of([&](int axis) { return a[axis]; });
+}
+
+/// The same the other way: in 2D, z is 0.
+template <class R, int D>
+RIADA_SHARED Vec<R, 3> widened(const Vec<R, D>& a) {
+  return Vec<R, 3>::of([&](int axis) { return axis < D ? a[axis % D] : R{}; });
+}
+
+template <class R, int D>
+RIADA_SHARED Vec<R, D> select(const auto& condition, const Vec<R, D>& a, const Vec<R, D>& b) {
+  return Vec<R, D>::of([&](int axis) { return select(condition, a[axis], b[axis]); });
+}
+
+template <class R>
+RIADA_SHARED Vec<R, 3> cross(const Vec<R, 3>& a, const Vec<R, 3>& b) {
+  return Vec<R, 3>::of(
+      [&](int k) { return a[(k + 1) % 3] * b[(k + 2) % 3] - a[(k + 2) % 3] * b[(k + 1) % 3]; });
 }
 
 /// a·b, plus `start`.
@@ -61,8 +78,44 @@ RIADA_SHARED R length(const Vec<R, D>& a) {
   return sqrt(dot(a, a));
 }
 
+/// A square matrix, by rows.
+template <class R, int D>
+struct Matrix {
+  Vec<R, D> rows[D]{};  // NOLINT(modernize-avoid-c-arrays): as in Vec.
+
+  template <class Row>
+  RIADA_SHARED static Matrix of(const Row& row) {
+    Matrix result;
+    RIADA_UNROLL
+    for (int k = 0; k < D; ++k) result.rows[k] = row(k);
+    return result;
+  }
+
+  RIADA_SHARED Vec<R, D> operator*(const Vec<R, D>& a) const {
+    return Vec<R, D>::of([&](int k) { return dot(rows[k], a); });
+  }
+
+  /// Multiplies by the transpose, which undoes a rotation.
+  [[nodiscard]] RIADA_SHARED Vec<R, D> undo(const Vec<R, D>& a) const {
+    Vec<R, D> sum = a[0] * rows[0];
+    RIADA_UNROLL
+    for (int k = 1; k < D; ++k) sum += a[k] * rows[k];
+    return sum;
+  }
+};
+
+template <class R, int D>
+RIADA_SHARED Vec<R, D> unit_along(int axis) {
+  return Vec<R, D>::of([&](int a) { return R(a == axis ? 1.0f : 0.0f); });
+}
+
 /// A square length too small to matter at any spacing, whose inverse root is still finite.
 constexpr float negligible = 1e-30f;
+
+template <class R>
+RIADA_SHARED R inverse_or_zero(const R& positive) {
+  return flag<R>(positive > 0.0f) / max(positive, negligible);
+}
 
 /// A length with its inverse, safe at zero.
 template <class R>

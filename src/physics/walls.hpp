@@ -1,159 +1,185 @@
 #pragma once
 
+#include "physics/barrier.hpp"
+#include "physics/confine.hpp"
 #include "physics/kernels.hpp"
-#include "physics/shape.hpp"
 
 // Walls have no particles. A solver needs only a few integrals of the kernel over the solids (as in
-// Koschier and Bender 2017, and Ferrand et al. 2013), and for these shapes they have closed forms.
+// Koschier and Bender 2017, and Ferrand et al. 2013), and for planes they have closed forms.
 // A wall far from the fluid costs nothing, and one near it stands exactly where it was drawn.
 namespace riada {
 
-/// A row of the table of solids. A particle inside it is in a container; to one outside, a
-/// container is a solid like any other.
-template <class R, int D>
-struct Barrier {
-  Convex<R, D> shape;
-  R no_slip;  ///< 1 or 0.
-};
-
-/// Particles stay this many spacings from every wall, whatever pushes them.
-constexpr float wall_margin = 0.1f;
-
-/// The kernel around a particle, integrated over all the solids.
+/// The kernel around a particle, integrated over solids.
 template <class R, int D>
 struct WallIntegrals {
   R cover{};           ///< Of W: the share of the kernel that is solid.
   Vec<R, D> gradient;  ///< Of its gradient. It points at the wall.
   Vec<R, D> head;      ///< `gradient`, each face weighted by g · (face - particle).
   R friction{};        ///< |gradient| / distance, over the no-slip faces.
+  Vec<R, D> drive;     ///< `friction`, each face weighted by its velocity.
+  R approach{};        ///< `gradient` · the particle's velocity relative to each face.
+  R impact{};          ///< `approach`, weighted by firmness.
+
+  RIADA_SHARED void add(const R& share, const WallIntegrals& other) {
+    cover += share * other.cover;
+    gradient += share * other.gradient;
+    head += share * other.head;
+    friction += share * other.friction;
+    drive += share * other.drive;
+    approach += share * other.approach;
+    impact += share * other.impact;
+  }
 };
 
-/// The kernel is close to a Gaussian, whose share within bounds at right angles is the product of
-/// its shares within each. That takes care of edges and corners. From outside only the nearer
-/// side of a bound counts, so a thin wall holds as a thick one does.
+/// What the walls need to know of a particle.
 template <class R, int D>
-RIADA_SHARED void add_barrier(WallIntegrals<R, D>& sums, const Barrier<R, D>& barrier,
-                              const Vec<R, D>& offset, const R& inverse_radius,
-                              const Vec<R, D>& gravity) {
-  const Sighting<R, D> seen = barrier.shape.sight(offset);
-  const R inside = flag<R>(seen.distance < 0.0f);
-  const R facing = 2.0f * inside - 1.0f;  // Turns an outward normal toward the solid.
-
-  std::array<std::array<R, 2>, D> depth;  // Behind the nearer and the farther face.
-  std::array<std::array<R, 2>, D> slope;
-  Vec<R, D> within;
-  RIADA_UNROLL
-  for (int k = 0; k < D; ++k) {
-    const R excess = seen.bearings[k].excess;
-    depth[k] = {0.0f - excess, excess + 2.0f * barrier.shape.bounds[k].half_width};
-    const auto near = PlaneCut<R>::at(depth[k][0] * inverse_radius);
-    const auto far = PlaneCut<R>::at(depth[k][1] * inverse_radius);
-    within[k] = 1.0f - near.beyond - inside * far.beyond;
-    slope[k] = {near.on * inverse_radius, inside * far.on * inverse_radius};
-  }
-
-  const auto others = [&](int k) {
-    return D == 2 ? within[1 - k % 2] : within[(k + 1) % D] * within[(k + 2) % D];
-  };
-  sums.cover += inside - facing * within[0] * others(0);
-  RIADA_UNROLL
-  for (int k = 0; k < D; ++k) {
-    const Vec<R, D> normal = (facing * others(k)) * seen.bearings[k].normal;
-    const R fall = dot(gravity, seen.bearings[k].normal);
-    sums.gradient += (slope[k][0] - slope[k][1]) * normal;
-    sums.head += (fall * (slope[k][0] * depth[k][0] + slope[k][1] * depth[k][1])) * normal;
-    RIADA_UNROLL
-    for (int face = 0; face < 2; ++face) {
-      const R gap = facing * depth[k][face];
-      const R drag = slope[k][face] * others(k) / max(gap, abs(seen.distance));
-      sums.friction += select(gap > 0.0f, barrier.no_slip * drag, 0.0f);
-    }
-  }
-}
-
-template <class R, int D>
-RIADA_SHARED WallIntegrals<R, D> integrate_walls(const auto& barriers, const Vec<R, D>& position,
-                                                 const R& radius, const Vec<R, D>& gravity) {
-  return barriers.fold(WallIntegrals<R, D>{}, [&](auto& sums, const Barrier<R, D>& barrier) {
-    const Vec<R, D> offset = barrier.shape.offset_of(position);
-    only_where(barrier.shape.clearance(offset) < radius, sums,
-               [&] { add_barrier(sums, barrier, offset, R(1.0f / radius), gravity); });
-  });
-}
-
-/// A particle's next move.
-template <class R, int D>
-struct Motion {
-  Vec<R, D> displacement;
+struct Visitor {
+  Vec<R, D> position;
   Vec<R, D> velocity;
-  R stopped{};  ///< 1 if a wall changed it.
+  Vec<R, D> gravity;
+  R radius;
+};
 
-  /// Takes back `excess` of the move toward a wall, and reflects the speed toward it.
-  RIADA_SHARED void stop(const Vec<R, D>& toward, const R& excess, const R& restitution) {
-    const R hit = flag<R>(excess > 0.0f);
-    displacement -= (hit * excess) * toward;
-    velocity -= (hit * (1.0f + restitution) * max(dot(velocity, toward), 0.0f)) * toward;
-    stopped = max(stopped, hit);
+/// One solid and one point, in the solid's own axes. The kernel is close to a Gaussian, whose share
+/// within bounds at right angles is the product of its shares within each. That takes care of edges
+/// and corners.
+template <class R, int D>
+struct Encounter {
+  const Barrier<R, D>& barrier;
+  Vec<R, D> point;
+  Vec<R, D> gravity;
+  R inverse_radius;
+
+  RIADA_SHARED static R others(const Vec<R, D>& within, int k) {
+    return D == 2 ? within[1 - k % 2] : within[(k + 1) % D] * within[(k + 2) % D];
+  }
+
+  /// `slope` is the size of the face's gradient, and `distance` that of the whole solid.
+  RIADA_SHARED void add_face(WallIntegrals<R, D>& sums, const Vec<R, D>& toward, const R& slope,
+                             const R& gap, const R& distance) const {
+    sums.gradient += slope * toward;
+    sums.head += (slope * gap * dot(gravity, toward)) * toward;
+    const R friction = select(gap > 0.0f, barrier.no_slip * slope / max(gap, distance), 0.0f);
+    const Vec<R, D>& side = barrier.slide_side;
+    const R sliding = select(dot(toward - R(0.7f) * side, side) < 0.0f, R(0.0f), friction);
+    sums.friction += friction;
+    sums.drive += sliding * (barrier.slide - dot(barrier.slide, toward) * toward);
+  }
+
+  /// From outside only the nearer side of a bound counts, so a thin wall holds as a thick one does.
+  [[nodiscard]] RIADA_SHARED WallIntegrals<R, D> with_convex() const {
+    const Sighting<R, D> seen = barrier.shape.sight(point);
+    const R inside = flag<R>(seen.distance < 0.0f);
+    const R facing = 2.0f * inside - 1.0f;  // Turns an outward normal toward the solid.
+
+    std::array<std::array<R, 2>, D> depth;  // Behind the nearer and the farther face.
+    std::array<std::array<R, 2>, D> slope;
+    Vec<R, D> within;
+    RIADA_UNROLL
+    for (int k = 0; k < D; ++k) {
+      const R excess = seen.bearings[k].excess;
+      depth[k] = {0.0f - excess, excess + 2.0f * barrier.shape.bounds[k].half_width};
+      const auto near = PlaneCut<R>::at(depth[k][0] * inverse_radius);
+      const auto far = PlaneCut<R>::at(depth[k][1] * inverse_radius);
+      within[k] = 1.0f - near.beyond - inside * far.beyond;
+      slope[k] = {near.on * inverse_radius, inside * far.on * inverse_radius};
+    }
+
+    WallIntegrals<R, D> sums{inside - facing * within[0] * others(within, 0)};
+    RIADA_UNROLL
+    for (int k = 0; k < D; ++k) {
+      RIADA_UNROLL
+      for (int face = 0; face < 2; ++face) {
+        add_face(sums, (face == 0 ? facing : R(-1.0f)) * seen.bearings[k].normal,
+                 slope[k][face] * others(within, k), facing * depth[k][face], abs(seen.distance));
+      }
+    }
+    return sums;
+  }
+
+  [[nodiscard]] RIADA_SHARED WallIntegrals<R, D> with_planes(const Planes<R, D>& planes) const {
+    Vec<R, D> within;
+    Vec<R, D> slope;
+    RIADA_UNROLL
+    for (int k = 0; k < D; ++k) {
+      const auto cut = PlaneCut<R>::at(planes.gaps[k] * inverse_radius);
+      within[k] = 1.0f - planes.weights[k] * cut.beyond;
+      slope[k] = planes.weights[k] * cut.on * inverse_radius;
+    }
+    WallIntegrals<R, D> sums{1.0f - within[0] * others(within, 0)};
+    RIADA_UNROLL
+    for (int k = 0; k < D; ++k) {
+      add_face(sums, R(-1.0f) * planes.normals[k], slope[k] * others(within, k), planes.gaps[k],
+               0.01f / inverse_radius);
+    }
+    return sums;
+  }
+
+  [[nodiscard]] RIADA_SHARED WallIntegrals<R, D> with_mesh(const auto& stage) const {
+    struct {
+      WallIntegrals<R, D> sums;
+      R shares{};
+    } blend;
+    visit_nodes(stage, barrier.facets, point, blend,
+                [&](const Planes<R, D>& planes, const R& /*record*/, const R& share) {
+                  blend.sums.add(share, with_planes(planes));
+                  blend.shares += share;
+                });
+    WallIntegrals<R, D> mean;
+    mean.add(1.0f / max(blend.shares, 1e-6f), blend.sums);
+    return mean;
   }
 };
 
-/// Shapes are convex. So a move that ends inside a container has not left it, and a move that
-/// stays before the tangent plane of a solid has not entered it, however long or thin either is.
-template <class R, int D>
-RIADA_SHARED void stop_at(Motion<R, D>& motion, const Convex<R, D>& shape, const Vec<R, D>& offset,
-                          const R& margin, const R& restitution) {
-  const Sighting<R, D> seen = shape.sight(offset);
-  const auto inside = seen.distance < 0.0f;
-  const R intrusion = margin - seen.distance - dot(motion.displacement, seen.normal);
-  motion.stop(R(-1.0f) * seen.normal, select(inside, R(0.0f), intrusion), restitution);
-  RIADA_UNROLL
-  for (int k = 0; k < D; ++k) {
-    const Bearing<R, D> end = shape.bounds[k].bearing(offset + motion.displacement);
-    motion.stop(end.normal, select(inside, end.excess + margin, 0.0f), restitution);
-  }
-}
-
-template <class R, int D>
-RIADA_SHARED Motion<R, D> stop_at_walls(const auto& barriers, const Vec<R, D>& position,
-                                        const Motion<R, D>& wanted, const R& margin,
-                                        const R& restitution) {
-  return barriers.fold(wanted, [&](Motion<R, D>& motion, const Barrier<R, D>& barrier) {
-    const Vec<R, D> offset = barrier.shape.offset_of(position);
-    only_where(barrier.shape.clearance(offset) < length(motion.displacement) + margin, motion,
-               [&] { stop_at(motion, barrier.shape, offset, margin, restitution); });
+/// Calls `visit(integrals, offset)`, which changes only `state`, if the solid is within the radius.
+template <class R, int D, class State, class Visit>
+RIADA_SHARED void visit_wall(const auto& stage, const Barrier<R, D>& barrier,
+                             const Visitor<R, D>& particle, State& state, const Visit& visit) {
+  const Carriage<R, D>& carriage = barrier.carriage;
+  const Vec<R, D> offset = barrier.shape.offset_of(particle.position);
+  const Vec<R, D> point = carriage.axes * offset;
+  only_where(barrier.shape.clearance(point) < particle.radius, state, [&] {
+    const Encounter<R, D> encounter{barrier, point, carriage.axes * particle.gravity,
+                                    1.0f / particle.radius};
+    WallIntegrals<R, D> own;
+    barrier.by_kind(
+        own, [&] { own = encounter.with_convex(); }, [&] { own = encounter.with_mesh(stage); });
+    own.gradient = carriage.axes.undo(own.gradient);
+    own.head = carriage.axes.undo(own.head);
+    const Vec<R, D> velocity = carriage.velocity_at(offset);
+    own.drive = carriage.axes.undo(own.drive) + own.friction * velocity +
+                barrier.no_slip * carriage.swing(own.gradient);
+    own.approach = dot(particle.velocity - velocity, own.gradient);
+    own.impact = barrier.firmness * own.approach;
+    visit(own, offset);
   });
 }
 
-/// Makes sure that a move passes no wall. In a wedge, one wall may push the particle through the
-/// other; it then stays where it is.
 template <class R, int D>
-RIADA_SHARED Motion<R, D> confine(const auto& barriers, const Vec<R, D>& position,
-                                  const Motion<R, D>& wanted, const R& spacing,
-                                  const R& restitution) {
-  const R margin = wall_margin * spacing;
-  Motion<R, D> motion = stop_at_walls(barriers, position, wanted, margin, restitution);
-  only_where(motion.stopped > 0.0f, motion, [&] {
-    const Motion<R, D> again{motion.displacement, motion.velocity};
-    const R wedged =
-        stop_at_walls(barriers, position, again, R(0.5f * margin), restitution).stopped;
-    const R free = 1.0f - wedged * motion.stopped;
-    motion = {free * motion.displacement, free * motion.velocity, motion.stopped};
-  });
-  return motion;
+RIADA_SHARED WallIntegrals<R, D> integrate_walls(const auto& stage, const Visitor<R, D>& particle) {
+  using Sums = WallIntegrals<R, D>;
+  return fold_barriers<D, R>(
+      stage, Sums{}, [&](Sums& sums, const Barrier<R, D>& barrier, const R&) {
+        visit_wall(stage, barrier, particle, sums,
+                   [&](const Sums& own, const Vec<R, D>&) { sums.add(R(1.0f), own); });
+      });
 }
 
-/// The table of solids as plain memory.
-template <class Row>
-struct Table {
-  const Row* rows;
-  int count;
-
-  /// Lets `body(state, row)` change the state for each row in turn.
-  template <class State, class Body>
-  RIADA_SHARED State fold(State state, const Body& body) const {
-    for (int k = 0; k < count; ++k) body(state, rows[k]);
-    return state;
-  }
-};
+/// Gives each measured solid the reaction to `acceleration(its integrals)`.
+template <class R, int D>
+RIADA_SHARED void press_walls(const auto& stage, const Visitor<R, D>& particle,
+                              const Scales<R>& scales, const auto& acceleration) {
+  const auto press = [&](Nothing& nothing, const Barrier<R, D>& barrier, const R& k) {
+    only_where(barrier.measured > 0.0f, nothing, [&] {
+      visit_wall(stage, barrier, particle, nothing,
+                 [&](const WallIntegrals<R, D>& own, const Vec<R, D>& offset) {
+                   scales.react(stage, k, acceleration(own), offset);
+                 });
+    });
+  };
+  Nothing nothing;
+  only_where(directory_of<R>(stage).measured > 0.0f, nothing,
+             [&] { fold_barriers<D, R>(stage, nothing, press); });
+}
 
 }  // namespace riada

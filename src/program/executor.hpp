@@ -2,6 +2,7 @@
 
 #include <future>
 #include <map>
+#include <memory>
 #include <string>
 
 #include "program/program.hpp"
@@ -34,6 +35,15 @@ struct Particles {
   }
 };
 
+/// The memory of the stage, as it begins.
+struct StageData {
+  std::vector<float> rows;
+  std::vector<std::array<float, 4>> lookups{4};
+  std::size_t sums = 0;
+
+  [[nodiscard]] std::size_t bytes() const { return lookups.size() * sizeof(Record); }
+};
+
 /// All that an executor is set up with.
 struct Layout {
   int dimensions = 3;
@@ -41,13 +51,39 @@ struct Layout {
   Grid grid;
   FieldTable fields;
   float support = 2;  ///< The radius in spacings. It sizes the lists, but never limits them.
-  std::vector<float> barriers;  ///< The table of solids, number by number.
+  std::shared_ptr<const StageData> stage = std::make_shared<StageData>();
 };
 
 /// The first word of all globals. The executor keeps in it how many particles can be appended
 /// before `reserve` is due; a Program yields to the host for that by ending its loop.
 constexpr int room_word = 0;
 constexpr std::size_t most_globals = 128;
+
+/// The executor's own counters, in the memory of the particles.
+struct Tally {
+  std::uint32_t count = 0;
+  std::uint32_t first_new = 0;  ///< Where the last append began.
+  std::uint32_t first_new_id = 0;
+  std::uint32_t next_id = 0;
+  std::uint32_t strays = 0;      ///< 1 once any particle has been one: see Space::is_stray.
+  std::uint32_t overflowed = 0;  ///< 1 once an append has found too little room.
+
+  RIADA_SHARED void append(float* globals, int word, std::uint32_t capacity) {
+    const auto wanted = static_cast<std::uint32_t>(globals[word]);
+    const std::uint32_t added = std::min(wanted, capacity - count);
+    if (added < wanted) overflowed = 1;
+    first_new = count;
+    first_new_id = next_id;
+    count += added;
+    next_id += added;
+    keep(count, globals, capacity);
+  }
+
+  RIADA_SHARED void keep(std::uint32_t kept, float* globals, std::uint32_t capacity) {
+    count = kept;
+    globals[room_word] = static_cast<float>(capacity - count);
+  }
+};
 
 /// Runs Programs on one back end. It knows the index and the traversals, and no formula.
 class Executor {
@@ -59,11 +95,13 @@ class Executor {
   Executor& operator=(const Executor&) = delete;
   virtual ~Executor() = default;
 
-  /// Replaces the particles, whose ids must be below their count. A sort must follow.
-  virtual void write_particles(Particles particles) = 0;
+  /// Replaces the particles, whose ids must be below their count or `next_id`. A sort must follow.
+  virtual void write_particles(Particles particles, std::uint32_t next_id = 0) = 0;
 
-  /// Makes room for `capacity` particles in all. A sort must follow.
-  virtual void reserve(std::size_t capacity) = 0;
+  /// Makes room for `capacity` particles in all, on a grid of the same cells. A sort must follow.
+  virtual void reserve(std::size_t capacity, const Grid& grid) = 0;
+
+  [[nodiscard]] virtual Tally tally() const = 0;
 
   /// Copies the particles aside. The thread that calls `get` brings them to the host.
   virtual std::future<Particles> read_particles() = 0;
@@ -75,6 +113,10 @@ class Executor {
   /// Writes from word `first` on.
   virtual void write_globals(std::span<const float> words, int first) = 0;
   virtual std::array<float, most_globals> read_globals() = 0;
+
+  /// The stage's rows, all of them.
+  virtual void write_rows(const std::vector<float>& rows) = 0;
+  virtual std::vector<float> read_rows() = 0;
 
   virtual void run(const Program& program) { interpret(program.steps(), nullptr); }
 

@@ -57,6 +57,9 @@ struct Velocity {
   static constexpr FieldInfo info{"velocity", FieldInfo::Kind::kept, velocity_record};
 };
 
+/// As the first component of a displacement, it has the particle deleted.
+constexpr float deletion = 0x1p100f;
+
 /// The next `move_and_sort` adds it to the position.
 template <class R, int D>
 struct Displacement {

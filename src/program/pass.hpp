@@ -3,17 +3,21 @@
 #include <span>
 #include <vector>
 
-#include "physics/walls.hpp"
+#include "physics/stage.hpp"
 #include "program/fields.hpp"
 
 // A pass is a struct template over the number type R and the dimensions D. It has a `name`, and
-// names the solver's `Globals`: a struct of numbers that lives on the device. There are 3 kinds.
+// names the solver's `Globals`: a struct of numbers that lives on the device. There are 4 kinds.
+// physics/stage.hpp describes the stage.
 //
-// A scalar pass runs once:
-//     static void update(Globals&);
+// A scalar pass runs once, with the stage or without:
+//     static void update(Globals&, const auto& stage);
+//
+// An item pass runs for 0, 1, ... up to a count, all at once:
+//     static void each(const Globals&, const R& item, const auto& stage);
 //
 // A particle pass names the Fields that it reads, `Self`, and those that it writes, `Result`:
-//     Result finish(const Globals&, const Self&, const auto& barriers);
+//     Result finish(const Globals&, const Self&, const auto& stage);
 //
 // A pair pass also names the Fields that it reads from neighbours, `Other`, and never writes them.
 // Its members are its sums, and their initial values are how it begins. Before `finish` it gets
@@ -23,9 +27,30 @@
 namespace riada {
 
 template <class Pass>
-concept ScalarPass = requires {
-  &Pass::update;
+concept ParticlePass = requires {
+  typename Pass::Self;
 };
+
+template <class Pass>
+concept ItemPass = requires {
+  Pass::itemized;
+};
+
+template <class Pass>
+concept ScalarPass = !ParticlePass<Pass> && !ItemPass<Pass>;
+
+/// The base of every item pass.
+struct ForEachItem {
+  static constexpr bool itemized = true;
+};
+
+template <ScalarPass Pass>
+RIADA_SHARED void update_globals(typename Pass::Globals& globals, const auto& stage) {
+  if constexpr (requires { Pass::update(globals); })
+    Pass::update(globals);
+  else
+    Pass::update(globals, stage);
+}
 
 template <class Pass>
 concept PairPass = requires {
@@ -60,7 +85,7 @@ constexpr bool writes_what_neighbors_read() {
 template <class Pass>
 PassInfo describe() {
   PassInfo info{Pass::name, ScalarPass<Pass>, PairPass<Pass>, {}, {}, {}};
-  if constexpr (!ScalarPass<Pass>) {
+  if constexpr (ParticlePass<Pass>) {
     info.reads = Pass::Self::infos;
     info.writes = Pass::Result::infos;
   }
@@ -68,10 +93,10 @@ PassInfo describe() {
   return info;
 }
 
-/// Globals, barriers and sums are structs of nothing but R, so they can be taken number by number.
+/// Globals, rows and sums are structs of nothing but R, so they can be taken number by number.
 template <class R, class Struct>
 std::span<R> numbers_of(Struct& value) {
-  return {reinterpret_cast<R*>(&value), sizeof(Struct) / sizeof(R)};
+  return {reinterpret_cast<R*>(&value), sizeof(Struct) / sizeof(R)};  // NOLINT(bugprone-*)
 }
 
 template <class R, class Struct>
@@ -83,7 +108,7 @@ std::vector<R> to_numbers(Struct value) {
 /// The struct whose k-th number is `number(k)`.
 template <class R, class Struct>
 Struct from_numbers(const auto& number) {
-  Struct result;
+  Struct result{};
   const std::span<R> numbers = numbers_of<R>(result);
   for (std::size_t k = 0; k < numbers.size(); ++k) numbers[k] = number(k);
   return result;

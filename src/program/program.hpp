@@ -12,11 +12,11 @@ namespace riada {
 class Program {
  public:
   struct Step {
-    enum class Kind { pass, sample, append, sort, move_and_sort, when, repeat_until };
+    enum class Kind { pass, items, sample, append, sort, move_and_sort, when, repeat_until };
 
     Kind kind;
     PassInfo pass;
-    int word = 0;
+    int word = 0;  ///< Or a count of items. For a sort, 1 if it may delete particles.
     bool finds_neighbors = false;  ///< The first pair pass after a sort lists them as it goes.
     std::vector<Step> body;
 
@@ -39,6 +39,16 @@ class Program {
     return *this;
   }
 
+  template <template <class, int> class Pass>
+  Program& for_each(int items) {
+    return items > 0 ? add<Pass>(Step::Kind::items, items) : *this;
+  }
+
+  Program& then(const Program& more) {
+    steps_.insert(steps_.end(), more.steps_.begin(), more.steps_.end());
+    return *this;
+  }
+
   /// Runs a pair pass for every gauge, with the particles as its neighbours.
   template <template <class, int> class Pass>
   Program& sample() {
@@ -53,8 +63,10 @@ class Program {
   }
 
   /// Builds the index. A pair pass must follow in the same Program.
-  Program& sort() { return add_sort(Step::Kind::sort); }
-  Program& move_and_sort() { return add_sort(Step::Kind::move_and_sort); }
+  Program& sort() { return add_sort(Step::Kind::sort, false); }
+  Program& move_and_sort(bool deletes = false) {
+    return add_sort(Step::Kind::move_and_sort, deletes);
+  }
 
   Program& when(int flag, const Program& body) {
     steps_.push_back({Step::Kind::when, {}, flag, false, body.steps_});
@@ -76,8 +88,8 @@ class Program {
     return *this;
   }
 
-  Program& add_sort(Step::Kind kind) {
-    steps_.push_back({kind, {}, 0, false, {}});
+  Program& add_sort(Step::Kind kind, bool deletes) {
+    steps_.push_back({kind, {}, deletes ? 1 : 0, false, {}});
     sorted_ = true;
     return *this;
   }

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <atomic>
+#include <optional>
+
 #include "program/executor.hpp"
 
 // What the native executors do to one particle, apart from the passes.
@@ -7,27 +10,6 @@ namespace riada {
 
 /// The records of some particles, in host or device memory.
 using Columns = std::array<Record*, most_records>;
-
-/// The executor's own counters, in the memory of the particles.
-struct Tally {
-  std::uint32_t count = 0;
-  std::uint32_t first_new = 0;  ///< Where the last append began.
-  std::uint32_t first_new_id = 0;
-  std::uint32_t next_id = 0;
-  std::uint32_t strays = 0;      ///< 1 once any particle has been one: see Space::is_stray.
-  std::uint32_t overflowed = 0;  ///< 1 once an append has found too little room.
-
-  RIADA_SHARED void append(float* globals, int word, std::uint32_t capacity) {
-    const auto wanted = static_cast<std::uint32_t>(globals[word]);
-    const std::uint32_t added = std::min(wanted, capacity - count);
-    if (added < wanted) overflowed = 1;
-    first_new = count;
-    first_new_id = next_id;
-    count += added;
-    next_id += added;
-    globals[room_word] = static_cast<float>(capacity - count);
-  }
-};
 
 constexpr const char* overflow_message = "a Program appended more particles than it had room for";
 
@@ -55,10 +37,14 @@ struct Reorder {
   bool moves;
   std::uint32_t* strays;
 
-  RIADA_SHARED Ticks operator()(std::uint32_t i) const {
+  RIADA_SHARED std::optional<Ticks> operator()(std::uint32_t i) const {
     Record low = columns[low_record][i];
     Record high = columns[high_record][i];
-    if (moves) space.move(low, high, Record(columns[displacement_record][i]));
+    if (moves) {
+      const Record displacement = columns[displacement_record][i];
+      if (displacement.number(0) == deletion) return std::nullopt;
+      space.move(low, high, displacement);
+    }
     aside[low_record][i] = low;
     aside[high_record][i] = high;
     RIADA_UNROLL
@@ -93,6 +79,62 @@ RIADA_SHARED Fields unpack(const Row& row, const Space& space, std::uint32_t ser
   return fields;
 }
 
+using Sum = unsigned long long;  // The type that CUDA adds atomically.
+
+/// The stage for a plain number type. A look-up past the end gives the last record.
+template <class R>
+struct PlainStage {
+  static constexpr float sum_unit = 0x1p32f;
+
+  R* rows;
+  std::uint32_t row_words;
+  const Record* lookups;
+  std::uint32_t last_lookup;
+  Sum* sums;
+
+  template <class Row>
+  [[nodiscard]] RIADA_SHARED const Row& read(R word) const {
+    return *reinterpret_cast<const Row*>(rows + static_cast<int>(word));
+  }
+  template <class Row>
+  RIADA_SHARED void write(R word, const Row& row) const {
+    *reinterpret_cast<Row*>(rows + static_cast<int>(word)) = row;
+  }
+
+  [[nodiscard]] RIADA_SHARED const Record& lookup(std::int32_t record) const {
+    return lookups[std::min(static_cast<std::uint32_t>(record), last_lookup)];
+  }
+  [[nodiscard]] RIADA_SHARED R look(R record, R word) const {
+    const auto nth = static_cast<std::int32_t>(word);
+    return lookup(static_cast<std::int32_t>(record) + (nth >> 2)).number(nth & 3);
+  }
+  [[nodiscard]] RIADA_SHARED Vec<R, 4> look_record(R record) const {
+    const Record found = lookup(static_cast<std::int32_t>(record));
+    return Vec<R, 4>::of([&](int word) { return found.number(word); });
+  }
+
+  RIADA_SHARED void add(R slot, R value) const {
+    const auto steps = llrintf(static_cast<float>(value) * sum_unit);
+    if (steps == 0) return;
+#ifdef __CUDA_ARCH__
+    atomicAdd(sums + static_cast<int>(slot), steps);
+#else
+    std::atomic_ref(sums[static_cast<int>(slot)]).fetch_add(steps, std::memory_order_relaxed);
+#endif
+  }
+  [[nodiscard]] RIADA_SHARED R total(R slot) const {
+    return static_cast<R>(static_cast<std::int64_t>(sums[static_cast<int>(slot)])) / sum_unit;
+  }
+  RIADA_SHARED void clear(R slot) const { sums[static_cast<int>(slot)] = 0; }
+};
+
+/// The stage in an executor's own copies of its memory.
+template <class R>
+PlainStage<R> stage_over(const StageData& data, R* rows, const void* lookups, Sum* sums) {
+  return {rows, static_cast<std::uint32_t>(data.rows.size()), static_cast<const Record*>(lookups),
+          static_cast<std::uint32_t>(data.lookups.size() - 1), sums};
+}
+
 /// What a pass runs on.
 struct PassData {
   enum class Lists { reuse, build, none };
@@ -105,13 +147,8 @@ struct PassData {
   Space space;
   IndexView index;
   float* globals;
-  const float* barriers;
-  int barrier_numbers;
-
-  template <class R, int D>
-  [[nodiscard]] RIADA_SHARED int barrier_count() const {
-    return barrier_numbers / static_cast<int>(sizeof(Barrier<R, D>) / sizeof(R));
-  }
+  PlainStage<float> stage;
+  std::uint32_t items;
 
   /// Whether particle j can be a neighbour of `own` i, for when there are strays.
   [[nodiscard]] RIADA_SHARED bool within_a_lap(std::uint32_t i, std::uint32_t j) const {

@@ -12,6 +12,8 @@ namespace {
 
 using nlohmann::json;
 
+constexpr std::size_t most_emitted = 500'000;
+
 json json_of(const std::vector<wgsl::Op>& ops) {
   json list = json::array();
   for (const wgsl::Op& op : ops)
@@ -50,6 +52,7 @@ json word_places() {
           {"pointer_line", RIADA_WORD(pointer.line)},
           {"pointer_radius", RIADA_WORD(pointer.radius)},
           {"pointer_strength", RIADA_WORD(pointer.strength)},
+          {"count", state(offsetof(wgsl::State, tally.count))},
           {"skipping", state(offsetof(wgsl::State, skipping))},
           {"rounds", state(offsetof(wgsl::State, rounds))}};
 }
@@ -92,7 +95,9 @@ std::vector<Layout> layouts_of(const Scene& scene, const Setup& setup) {
 Bundle make_bundle(const Scene& scene, const Setup& setup) {
   const std::size_t count = setup.particles.size();
   const std::vector<Layout> layouts = layouts_of(scene, setup);
-  wgsl::Sizes sizes{count, 0, 0};
+  // A player cannot grow, so its emitters pause when it is full.
+  const std::size_t capacity = std::min(setup.survey.most_particles, count + most_emitted);
+  wgsl::Sizes sizes{capacity, 0, 0};
   for (const Layout& layout : layouts) sizes.bins = std::max(sizes.bins, layout.grid.bins());
 
   wgsl::Plan plan(setup.layout, sizes, wgsl::engine_tracers());
@@ -101,11 +106,14 @@ Bundle make_bundle(const Scene& scene, const Setup& setup) {
   const wgsl::Op inspect = plan.add_files("inspect", {"space", "bins", "runs", "inspect"});
 
   wgsl::State state;
-  state.tally.count = state.tally.next_id = static_cast<std::uint32_t>(count);
-  const std::vector<float> settings = to_numbers<float>(setup.settings);
-  std::copy(settings.begin(), settings.end(), state.globals.begin() + RIADA_WORD(settings));
+  Common<float> globals{.settings = setup.settings, .timeline = setup.timeline};
+  globals.settings.least_room = 0;
+  std::ranges::copy(numbers_of<float>(globals), state.globals.begin());
+  state.tally.next_id = static_cast<std::uint32_t>(count);
+  state.tally.keep(state.tally.next_id, state.globals.data(), capacity);
 
   json out{{"count", count},
+           {"capacity", capacity},
            {"buffers", wgsl::buffer_sizes(setup.layout, sizes)},
            {"programs",
             {{"start", json_of(plan.add(setup.solver.start.steps()))},
@@ -114,8 +122,8 @@ Bundle make_bundle(const Scene& scene, const Setup& setup) {
              {"inspect", json_of({inspect})}}},
            {"words", word_places()},
            {"state", std::bit_cast<std::array<std::uint32_t, sizeof(state) / 4>>(state)},
-           {"barriers", setup.layout.barriers}};
-  out["buffers"]["places"] = count * sizeof(Record);
+           {"rows", setup.layout.stage->rows}};
+  out["buffers"]["places"] = capacity * sizeof(Record);
   out["buffers"]["notes"] = 8 * sizeof(std::uint32_t);
   for (const wgsl::Kernel& kernel : plan.kernels()) out["kernels"].push_back(json_of(kernel));
   for (const Layout& layout : layouts) {
@@ -130,10 +138,12 @@ Bundle make_bundle(const Scene& scene, const Setup& setup) {
   std::string particles;
   for (int r = 0; r < setup.layout.fields.records(); ++r) {
     if ((setup.layout.fields.kept() >> r & 1) == 0) continue;
-    out["records"].push_back(fmt::format("record{}", r));
+    out["records"].push_back(wgsl::record_name(r));
     particles.append(reinterpret_cast<const char*>(setup.particles.records[r].data()),
                      count * sizeof(Record));
   }
+  particles.append(reinterpret_cast<const char*>(setup.layout.stage->lookups.data()),
+                   setup.layout.stage->bytes());
   return {out.dump(), std::move(particles)};
 }
 

@@ -7,7 +7,7 @@ namespace riada {
 /// A scene at its start, as web/player.js takes it.
 struct Bundle {
   std::string plan;       ///< JSON.
-  std::string particles;  ///< The kept records, one after another.
+  std::string particles;  ///< The kept records, one after another, and then the look-ups.
 };
 
 /// It needs no GPU. Throws InputError for a scene that is past WebGPU's limits.

@@ -8,6 +8,7 @@
 #include "backends/backends.hpp"
 #include "program/stopwatch.hpp"
 #include "riada/error.hpp"
+#include "simulation/solids.hpp"
 
 namespace riada {
 namespace {
@@ -16,7 +17,8 @@ namespace {
 constexpr double steps_per_leg = 2048;
 constexpr double seconds_between_questions = 0.1;
 
-Frame frame_of(const Particles& particles, const Space& space, double time) {
+Frame frame_of(const Particles& particles, const Space& space, double time,
+               std::vector<Pose> poses) {
   const std::size_t count = particles.size();
   Frame frame{time,
               std::vector<std::uint32_t>(count),
@@ -24,7 +26,7 @@ Frame frame_of(const Particles& particles, const Space& space, double time) {
               std::vector<std::array<float, 3>>(count),
               std::vector<float>(count),
               std::vector<float>(count),
-              {}};
+              std::move(poses)};
   for (std::size_t i = 0; i < count; ++i) {
     frame.ids[i] = particles.id(i);
     frame.positions[i] = particles.position(space, i);
@@ -41,14 +43,89 @@ Frame frame_of(const Particles& particles, const Space& space, double time) {
 Engine::Engine(Setup setup, int threads)
     : setup_(std::move(setup)),
       executor_(make_executor(setup_.survey.device.backend, setup_.layout, threads)) {
+  capacity_ = setup_.particles.size();
   executor_->write_particles(std::exchange(setup_.particles, {}));
+  executor_->write_globals(to_numbers<float>(setup_.timeline), RIADA_WORD(timeline));
   change(setup_.settings);
+  settle();
+  if (setup_.features.solids > 0) {
+    executor_->write_globals(std::array{0.0f}, RIADA_WORD(clock.dt));
+    executor_->run(setup_.solver.weigh);
+    settle();
+  }
+  make_room();
+}
+
+void Engine::settle() {
+  const auto globals = executor_->read_globals();
+  executor_->write_globals(std::array{globals[RIADA_WORD(clock.last_dt)]}, RIADA_WORD(clock.dt));
+  executor_->write_globals(std::array{globals[RIADA_WORD(clock.pace)]},
+                           RIADA_WORD(clock.raised_pace));
   executor_->run(setup_.solver.start);
+}
+
+/// The hash grows with the particles.
+void Engine::reserve(std::size_t capacity) {
+  Grid grid = setup_.layout.grid;
+  const double growth =
+      std::max(1.0, static_cast<double>(capacity) / static_cast<double>(setup_.planned));
+  grid.slots = static_cast<std::uint32_t>(std::min(growth * grid.slots, 2e9 / bins_per_block));
+  executor_->reserve(capacity_ = capacity, grid);
+}
+
+void Engine::make_room() {
+  const Tally tally = executor_->tally();
+  const auto needed = static_cast<std::size_t>(setup_.settings.least_room);
+  if (std::uint64_t{tally.next_id} + needed > 4e9) {
+    throw RunError(fmt::format(
+        "by t = {:g} s the emitters have used up the 4e9 ids; raise the spacing", time()));
+  }
+  if (tally.count + needed <= capacity_) return;
+  const std::size_t capacity = capacity_ + capacity_ / 2 + 8 * needed;
+  const Backend backend = setup_.survey.device.backend;
+  if (executor_bytes(backend, setup_.layout, capacity) >
+      executor_->peak_bytes() + find_device(backend).free_bytes) {
+    throw RunError(
+        fmt::format("at t = {:g} s the memory has no room for more than {} particles; add a sink, "
+                    "or raise the spacing",
+                    time(), capacity_));
+  }
+  reserve(capacity);
+  settle();
 }
 
 void Engine::change(const Settings<float>& settings) {
   setup_.settings = settings;
+  const double stable = setup_.solver.rest_step(settings, setup_.layout.dimensions);
+  setup_.survey.time_step = settings.time_step > 0 ? settings.time_step : stable;
+  setup_.survey.sound_speed = std::sqrt(settings.stiffness);
   executor_->write_globals(to_numbers<float>(settings), RIADA_WORD(settings));
+}
+
+void Engine::let_solids_move() {
+  setup_.features.solids = static_cast<int>(setup_.centers.size());
+  setup_.solver = make_solver(setup_.method, setup_.features);
+}
+
+void Engine::steer(std::size_t solid, const Vector& velocity, const Vector& angular_velocity) {
+  let_solids_move();
+  std::vector<float> rows = executor_->read_rows();
+  Mover<float>& mover = mover_in(rows, solid);
+  const Vec<float, 3> spin = narrow(radians_per_degree * point_of(angular_velocity));
+  mover.push(narrow(point_of(velocity)) - mover.velocity, spin - mover.spin);
+  executor_->write_rows(rows);
+}
+
+std::vector<Pose> Engine::poses() {
+  std::vector<Pose> poses;
+  std::vector<float> rows =
+      setup_.features.solids > 0 ? executor_->read_rows() : std::vector<float>();
+  for (std::size_t k = 0; k < setup_.centers.size(); ++k) {
+    const Vector& drawn = setup_.centers[k];
+    poses.push_back(rows.empty() ? Pose{drawn, drawn}
+                                 : pose_of(mover_in(rows, k), drawn, setup_.layout.space.origin));
+  }
+  return poses;
 }
 
 void Engine::point(const Pointer<float>& pointer) {
@@ -109,14 +186,16 @@ int Engine::run_leg(int budget, Executor::Times* times) {
   remaining_ = globals[RIADA_WORD(clock.remaining)];
   steps_ += taken;
   if (globals[RIADA_WORD(clock.diverged)] != 0) report_divergence();
+  make_room();
   return taken;
 }
 
 std::future<Frame> Engine::frame() {
   executor_->run(setup_.solver.report);
-  return std::async(std::launch::deferred,
-                    [copy = executor_->read_particles(), space = setup_.layout.space,
-                     now = time()]() mutable { return frame_of(copy.get(), space, now); });
+  return std::async(
+      std::launch::deferred,
+      [copy = executor_->read_particles(), space = setup_.layout.space, now = time(),
+       poses = poses()]() mutable { return frame_of(copy.get(), space, now, std::move(poses)); });
 }
 
 void Engine::report_divergence() {

@@ -7,8 +7,7 @@ namespace riada {
 namespace {
 
 GridPlan plan_index(const Scene& scene, const Setup& setup, double radius, IndexKind kind) {
-  GridRequest request{scene.dimensions,  radius, setup.survey.fluid_particles, {},
-                      periods_of(scene), kind};
+  GridRequest request{scene.dimensions, radius, setup.planned, {}, periods_of(scene), kind};
   std::optional<Box> known = setup.enclosure;
   if (!known && scene.domain) known = enclose(scene.domain->box, fluid_bounds(scene));
   if (!known && kind == IndexKind::grid) known = setup.survey.bounds;

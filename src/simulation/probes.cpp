@@ -9,13 +9,13 @@ namespace {
 
 /// The part of the level plane around a point that lies on the point's own side of every wall,
 /// weighted by the kernel.
-struct Opening {
+struct Clearing {
   double share = 1;
   Point centroid;  ///< From the point.
 };
 
-Opening opening_at(const Scene& scene, const std::vector<Region>& solids, const Point& at,
-                   double radius) {
+Clearing clearing_at(const Scene& scene, const std::vector<Region>& solids, const Point& at,
+                     double radius) {
   constexpr int reach = 6;
   const int breadth = scene.dimensions == 3 ? reach : 1;
   const double on_surface = 1e-6 * scene.spacing;
@@ -64,32 +64,48 @@ Probes::Probes(const Scene& scene, double radius)
   const std::vector<Region> solids = solid_regions(scene);
   for (const Probe& probe : scene.probes) {
     const std::size_t first = gauges_.size();
-    if (probe.type != ProbeType::height) gauges_.push_back({probe.at});
+    if (probe.type != ProbeType::height && !probe.reads_load()) gauges_.push_back({probe.at});
     for (std::size_t k = 0; probe.type == ProbeType::height && k < count; ++k) {
       Vector at = probe.at;
       at[up] = bounds.min[up] - radius + (static_cast<double>(k) + 0.5) * step_;
       // Along a wall, a gauge sees fluid on one side only. It steps aside, and allows for the rest.
       const Point aside =
-          point_of(at) + 3.5 * opening_at(scene, solids, point_of(at), radius).centroid;
-      gauges_.push_back({vector_of(aside), opening_at(scene, solids, aside, radius).share});
+          point_of(at) + 3.5 * clearing_at(scene, solids, point_of(at), radius).centroid;
+      gauges_.push_back({vector_of(aside), clearing_at(scene, solids, aside, radius).share});
     }
-    probes_.push_back({probe.type, first, gauges_.size()});
+    probes_.push_back({probe.type, probe.solid, first, gauges_.size()});
   }
 }
 
-Particles Probes::gauges(const Layout& layout) const {
+bool Probes::carried() const {
+  return std::ranges::any_of(
+      probes_, [](const Span& probe) { return probe.solid && probe.first < probe.end; });
+}
+
+Particles Probes::gauges(const Layout& layout, const std::vector<Pose>& poses) const {
   Particles gauges(layout.fields.records(), gauges_.size());
-  for (std::size_t i = 0; i < gauges_.size(); ++i) {
-    layout.space.encode(gauges_[i].position, gauges.records[low_record][i],
-                        gauges.records[high_record][i]);
+  for (const auto& [type, solid, first, end] : probes_) {
+    for (std::size_t i = first; i < end; ++i) {
+      const Vector& drawn = gauges_[i].position;
+      layout.space.encode(solid ? poses[*solid].carry(drawn) : drawn, gauges.records[low_record][i],
+                          gauges.records[high_record][i]);
+    }
   }
   return gauges;
 }
 
-std::vector<double> Probes::values(const Particles& gauges) const {
+std::vector<double> Probes::values(const Particles& gauges,
+                                   const std::function<Wrench<float>(std::size_t)>& load_on) const {
   std::vector<double> values;
-  for (const auto& [type, first, end] : probes_) {
-    if (type == ProbeType::pressure) {
+  for (const auto& [type, solid, first, end] : probes_) {
+    if (type == ProbeType::force) {
+      const Vec<float, 3> force = load_on(solid.value()).force;
+      values.insert(values.end(), force.components, force.components + dimensions_);
+    } else if (type == ProbeType::torque) {
+      const Vec<float, 3> torque = load_on(solid.value()).torque;
+      values.insert(values.end(), torque.components + (dimensions_ == 3 ? 0 : 2),
+                    torque.components + 3);
+    } else if (type == ProbeType::pressure) {
       values.push_back(gauges.number(Pressure<float, 3>::info, first));
     } else if (type == ProbeType::velocity) {
       for (int a = 0; a < dimensions_; ++a)

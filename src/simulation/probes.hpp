@@ -1,7 +1,8 @@
 #pragma once
 
+#include "physics/barrier.hpp"
 #include "program/executor.hpp"
-#include "riada/scene.hpp"
+#include "riada/simulation.hpp"
 
 namespace riada {
 
@@ -10,9 +11,16 @@ class Probes {
  public:
   Probes(const Scene& scene, double radius);
 
-  [[nodiscard]] bool empty() const { return probes_.empty(); }
-  [[nodiscard]] Particles gauges(const Layout& layout) const;
-  [[nodiscard]] std::vector<double> values(const Particles& gauges) const;
+  [[nodiscard]] bool gauged() const { return !gauges_.empty(); }
+
+  /// Whether a solid carries a gauge along.
+  [[nodiscard]] bool carried() const;
+
+  [[nodiscard]] Particles gauges(const Layout& layout, const std::vector<Pose>& poses) const;
+
+  /// `load_on` is asked only for force and torque probes.
+  [[nodiscard]] std::vector<double> values(
+      const Particles& gauges, const std::function<Wrench<float>(std::size_t)>& load_on) const;
 
  private:
   struct Gauge {
@@ -21,6 +29,7 @@ class Probes {
   };
   struct Span {
     ProbeType type;
+    std::optional<std::size_t> solid;
     std::size_t first;
     std::size_t end;
   };

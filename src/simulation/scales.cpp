@@ -1,6 +1,7 @@
 #include "simulation/scales.hpp"
 
 #include "geometry/filling.hpp"
+#include "simulation/solids.hpp"
 
 namespace riada {
 namespace {
@@ -26,6 +27,48 @@ double driven_speed(const Scene& scene) {
   return drive * (gripped ? std::min(scene.duration, settling) : scene.duration);
 }
 
+/// The largest size of a variation.
+double extreme(const Variation& variation) {
+  double largest = 0;
+  for (const Vector& value : variation.values) largest = std::max(largest, length(point_of(value)));
+  return largest + length(point_of(variation.amplitude));
+}
+
+double top_rate(const Variation& variation) {
+  double rate = 0;
+  for (std::size_t k = 1; k < variation.times.size(); ++k) {
+    rate =
+        std::max(rate, length(point_of(variation.values[k]) - point_of(variation.values[k - 1])) /
+                           (variation.times[k] - variation.times[k - 1]));
+  }
+  if (variation.period == 0) return rate;
+  return rate + 2 * std::numbers::pi * length(point_of(variation.amplitude)) / variation.period;
+}
+
+/// From a solid's centre to the farthest corner of its bounds.
+double reach_of(const Solid& solid, int dimensions) {
+  const Box box = bounds_of(solid.shape, dimensions);
+  const Point center = center_of(solid, dimensions);
+  return length(
+      Point::of([&](int a) { return std::max(box.max[a] - center[a], center[a] - box.min[a]); }));
+}
+
+/// What gravity can do to the highest fluid or free body, in J/kg. Emitters may fill a container.
+double greatest_fall(const Scene& scene) {
+  const Box all = scene_bounds(scene);
+  Box from = scene.emitters.empty() || !scene.outlets.empty() ? fluid_bounds(scene) : all;
+  for (const Solid& solid : scene.solids) {
+    const Vector center = solid.body ? vector_of(center_of(solid, scene.dimensions)) : from.min;
+    from = enclose(from, {center, center});
+  }
+  const Point gravity = borne_gravity(scene);
+  double work = extreme(scene.gravity_variation) * length(point_of(all.max) - point_of(all.min));
+  for (int a = 0; a < scene.dimensions; ++a) {
+    work += gravity[a] * (gravity[a] < 0 ? all.min[a] - from.max[a] : all.max[a] - from.min[a]);
+  }
+  return work;
+}
+
 }  // namespace
 
 Box fluid_bounds(const Scene& scene) {
@@ -41,6 +84,14 @@ Box fluid_bounds(const Scene& scene) {
     }
     bounds = enclose(bounds.value_or(own), own);
   }
+  for (const Emitter& emitter : scene.emitters) {
+    const Opening& opening = emitter.opening;
+    const Vector ahead =
+        vector_of(point_of(opening.center) + scene.spacing * point_of(opening.direction));
+    const double radius = opening.size[scene.dimensions == 3 ? 1 : 0] / 2;
+    const Box own = bounds_of(Cylinder{opening.center, ahead, radius}, scene.dimensions);
+    bounds = enclose(bounds.value_or(own), own);
+  }
   return bounds.value_or(Box{});
 }
 
@@ -51,25 +102,42 @@ Box scene_bounds(const Scene& scene) {
   return bounds;
 }
 
-double reference_speed(const Scene& scene) {
-  // The highest fluid falls to the lowest place of the scene.
-  const Box fluid = fluid_bounds(scene);
-  const Box all = scene_bounds(scene);
-  const Point gravity = borne_gravity(scene);
-  double work = 0;
-  for (int a = 0; a < scene.dimensions; ++a) {
-    work += gravity[a] * (gravity[a] < 0 ? all.min[a] - fluid.max[a] : all.max[a] - fluid.min[a]);
+std::optional<Box> sweep_of(const Solid& container, int dimensions) {
+  if (container.body || container.velocity != Vector{}) return std::nullopt;
+  const double turn = container.angular_velocity != Vector{}
+                          ? 1
+                          : 2 * radians_per_degree * extreme(container.rotation);
+  double margin = 2 * extreme(container.translation);
+  if (turn > 0) margin += std::min(turn, 1.0) * reach_of(container, dimensions);
+  Box box = bounds_of(container.shape, dimensions);
+  for (int a = 0; a < dimensions; ++a) {
+    box.min[a] -= margin;
+    box.max[a] += margin;
   }
-  double start = 0;
-  for (const Fluid& block : scene.fluids) start = std::max(start, length(point_of(block.velocity)));
-  const double speed = std::sqrt(power<2>(start + driven_speed(scene)) + 2 * work);
+  return box;
+}
+
+double top_speed(const Solid& solid, int dimensions, const Vector& velocity, const Vector& spin) {
+  const double turning = radians_per_degree * (length(point_of(spin)) + top_rate(solid.rotation));
+  return length(point_of(velocity)) + length(point_of(solid.slide.velocity)) +
+         top_rate(solid.translation) + (turning > 0 ? turning * reach_of(solid, dimensions) : 0);
+}
+
+double top_speed(const Emitter& emitter) { return emitter.speed + extreme(emitter.variation); }
+
+double reference_speed(const Scene& scene, double start) {
+  for (const Solid& solid : scene.solids)
+    start =
+        std::max(start, top_speed(solid, scene.dimensions, solid.velocity, solid.angular_velocity));
+  // The middle of a pipe runs at up to twice the speed of its inlet.
+  for (const Emitter& emitter : scene.emitters) start = std::max(start, 2 * top_speed(emitter));
+  const double speed = std::sqrt(power<2>(start + driven_speed(scene)) + 2 * greatest_fall(scene));
   return speed > 0 ? speed : fluid_width(scene) / scene.duration;
 }
 
-double sound_speed(const Scene& scene, double mach) {
+double sound_speed(const Scene& scene, double speed, double mach) {
   if (scene.solver.stiffness) return std::sqrt(*scene.solver.stiffness);
   // In a thick fluid, viscous stresses set the pressure (Morris, Fox and Zhu 1997).
-  const double speed = reference_speed(scene);
   const double viscous = scene.material.kinematic_viscosity / fluid_width(scene);
   return scene.solver.sound_speed.value_or(std::sqrt(speed * std::max(speed, viscous)) / mach);
 }

@@ -5,16 +5,23 @@
 // The sizes and speeds that a scene implies.
 namespace riada {
 
-/// Around the fluid at the start.
+/// Around the fluid at the start, and the emitters.
 Box fluid_bounds(const Scene& scene);
 
 /// Around that and the solids.
 Box scene_bounds(const Scene& scene);
 
-/// The fastest flow to expect, m/s.
-double reference_speed(const Scene& scene);
+/// The container's bounds widened by its motion, if that has an end.
+std::optional<Box> sweep_of(const Solid& container, int dimensions);
 
-/// The scene's own, or one that keeps the flow at the Mach number `mach`.
-double sound_speed(const Scene& scene, double mach);
+/// Of any point of a solid that moves so, in m/s and degrees a second.
+double top_speed(const Solid& solid, int dimensions, const Vector& velocity, const Vector& spin);
+double top_speed(const Emitter& emitter);
+
+/// The fastest flow to expect, m/s, if the fastest particle starts at `start`.
+double reference_speed(const Scene& scene, double start = 0);
+
+/// The scene's own, or one that keeps a flow of `speed` at the Mach number `mach`.
+double sound_speed(const Scene& scene, double speed, double mach);
 
 }  // namespace riada

@@ -8,7 +8,9 @@
 #include "physics/tait.hpp"
 #include "riada/error.hpp"
 #include "simulation/indexing.hpp"
+#include "simulation/openings.hpp"
 #include "simulation/scales.hpp"
+#include "simulation/solids.hpp"
 
 namespace riada {
 namespace {
@@ -84,7 +86,6 @@ void require_sound_sizes(const Scene& scene, const Box& bounds, double radius) {
 }
 
 Settings<float> settings_of(const Scene& scene, const Survey& survey) {
-  const auto narrow = [](double value) { return static_cast<float>(value); };
   return {.spacing = narrow(scene.spacing),
           .radius = narrow(survey.radius),
           .particle_volume = narrow(scene.particle_volume),
@@ -93,17 +94,68 @@ Settings<float> settings_of(const Scene& scene, const Survey& survey) {
           .stiffness = narrow(power<2>(survey.sound_speed)),
           .time_step = narrow(scene.solver.time_step.value_or(0)),
           .longest_step = 0,
-          .gravity = Vec<float, 3>::of([&](int a) { return narrow(scene.gravity[a]); })};
+          .gravity = narrow(point_of(scene.gravity)),
+          .lightness = narrow(lightness_of(scene, survey.radius))};
 }
 
-double choose_time_step(const Scene& scene, const Setup& setup) {
-  const double stable = setup.solver.rest_step(setup.settings, scene.dimensions);
-  const double step = scene.solver.time_step.value_or(stable);
-  if (step <= 1.2 * stable) return step;
-  throw InputError(
-      fmt::format("{}: a time step of {:g} s is {:.3g} times the stable one; write {:.2g} or less, "
-                  "or leave it out",
-                  scene.solver.time_step_source, step, step / stable, 0.8 * stable));
+/// A scene that deletes particles may never hold all that it emits, nor a tank more than its fill.
+double most_particles_of(const Scene& scene, const std::optional<Box>& enclosure, double start) {
+  if (scene.emitters.empty()) return start;
+  const double cell = scene.particle_volume * std::pow(scene.spacing, scene.dimensions);
+  const bool deletes = !scene.sinks.empty() || !scene.outlets.empty();
+  const double room = volume_of(enclosure.value_or(scene_bounds(scene)), scene.dimensions) / cell;
+  return std::max(start, enclosure || deletes ? std::min(start + most_emitted(scene), room)
+                                              : start + most_emitted(scene));
+}
+
+/// The box that the fluid stays in, if there is one.
+std::optional<Box> enclosure_of(const Scene& scene, std::optional<Box> at_the_start) {
+  const std::vector<Region> solids = solid_regions(scene);
+  for (const Emitter& emitter : scene.emitters) {
+    const Point point = layer_of(emitter, scene).points.front();
+    if (std::ranges::all_of(solids, [&](const Region& solid) { return solid.distance(point) > 0; }))
+      return std::nullopt;
+  }
+  for (const Solid& solid : scene.solids) {
+    if (!solid.container || !at_the_start) continue;
+    const std::optional<Box> sweep = sweep_of(solid, scene.dimensions);
+    at_the_start = sweep ? std::optional(enclose(*at_the_start, *sweep)) : sweep;
+  }
+  return at_the_start;
+}
+
+/// Lays out the stage, and makes the solver for what is on it.
+void set_the_stage(const Scene& scene, Setup& setup) {
+  StageWriter writer(setup.layout.space.origin);
+  const int contact_points = add_solids(writer, scene, setup.survey.radius);
+  setup.settings.least_room = static_cast<float>(add_openings(writer, scene, setup.survey.radius));
+  const Signal<float> gravity = writer.add_signal(scene.gravity_variation, 1);
+  writer.directory.gravity = writer.add(std::vector{gravity}).first;
+  setup.timeline.gravity = writer.value_of(gravity, 0);
+  setup.layout.stage = writer.finish();
+
+  const bool moves = std::ranges::any_of(scene.solids, &Solid::moves);
+  setup.features = {
+      .timed = moves || !scene.emitters.empty() || scene.gravity_variation.varies(),
+      .varies_gravity = scene.gravity_variation.varies(),
+      .emits = !scene.emitters.empty(),
+      .deletes = !scene.sinks.empty() || !scene.outlets.empty(),
+      .ducted = setup.settings.sealed > 0 || !scene.outlets.empty(),
+      .solids = moves || writer.directory.measured > 0 ? static_cast<int>(scene.solids.size()) : 0,
+      .contact_points = contact_points};
+  setup.solver = make_solver(setup.method, setup.features);
+  for (const Solid& solid : scene.solids)
+    setup.centers.push_back(vector_of(center_of(solid, scene.dimensions)));
+}
+
+void require_slow_emitters(const Scene& scene, double sound_speed) {
+  for (const Emitter& emitter : scene.emitters) {
+    if (top_speed(emitter) < 0.3 * sound_speed) continue;
+    throw InputError(
+        fmt::format("{}: this emitter reaches {:g} m/s, too near the speed of sound of {:g} m/s; "
+                    "raise that, or leave it out",
+                    emitter.source, top_speed(emitter), sound_speed));
+  }
 }
 
 Particles make_particles(const Scene& scene, const std::vector<Seed>& seeds, const Setup& setup) {
@@ -114,7 +166,7 @@ Particles make_particles(const Scene& scene, const std::vector<Seed>& seeds, con
                               particles.records[high_record][i]);
     particles.records[high_record][i].words[last_word] = i;
     for (int a = 0; a < scene.dimensions; ++a) {
-      particles.set_number(Velocity<float, 3>::info, i, a, scene.fluids[seed.block].velocity[a]);
+      particles.set_number(Velocity<float, 3>::info, i, a, seed.velocity[a]);
     }
     if (const auto& field = setup.solver.compression) {
       particles.set_number(*field, i, 0,
@@ -136,35 +188,54 @@ double hash_collisions(const Layout& layout, const Particles& particles) {
 
 }  // namespace
 
+double choose_time_step(const Setup& setup, const Settings<float>& settings,
+                        const std::string& source) {
+  const double stable = setup.solver.rest_step(settings, setup.layout.dimensions);
+  const double step = settings.time_step > 0 ? settings.time_step : stable;
+  if (step <= 1.2 * stable) return step;
+  throw InputError(
+      fmt::format("{}: a time step of {:g} s is {:.3g} times the stable one; write {:.2g} or less, "
+                  "or leave it out",
+                  source, step, step / stable, 0.8 * stable));
+}
+
 Setup prepare(const Scene& scene, Backend backend) {
   Setup setup;
   Survey& survey = setup.survey;
   survey.device = usable_device(backend);
-  setup.solver = make_solver(scene.solver.method);
+  setup.method = scene.solver.method;
+  setup.solver = make_solver(setup.method);
   setup.layout = bare_layout(scene, setup.solver);
+  require_plausible_meshes(scene);
   require_memory(scene, setup.layout, survey.device, estimate_particles(scene));
 
   survey.radius = scene.solver.support.value_or(setup.solver.support) * scene.spacing;
   survey.bounds = scene_bounds(scene);
   require_sound_sizes(scene, survey.bounds, survey.radius);
-  survey.reference_speed = reference_speed(scene);
-  survey.sound_speed = sound_speed(scene, setup.solver.mach);
-  setup.settings = settings_of(scene, survey);
-  survey.time_step = choose_time_step(scene, setup);
+  require_memory(scene, setup.layout, survey.device, most_particles_of(scene, survey.bounds, 0));
 
   const Filling filling = fill(scene);
+  const auto count = static_cast<double>(filling.seeds.size());
+  double fastest = 0;
+  for (const Seed& seed : filling.seeds) fastest = std::max(fastest, length(seed.velocity));
   survey.fluid_particles = filling.seeds.size();
   survey.warnings = filling.warnings;
-  setup.enclosure = filling.enclosure;
+  survey.reference_speed = reference_speed(scene, fastest);
+  survey.sound_speed = sound_speed(scene, survey.reference_speed, setup.solver.mach);
+  require_slow_emitters(scene, survey.sound_speed);
+  setup.settings = settings_of(scene, survey);
+  setup.settings.sealed = flag<float>(filling.sealed && scene.sinks.empty());
+  survey.time_step = choose_time_step(setup, setup.settings, scene.solver.time_step_source);
+
+  setup.enclosure = enclosure_of(scene, filling.enclosure);
+  survey.most_particles =
+      static_cast<std::size_t>(most_particles_of(scene, setup.enclosure, count));
+  // The duration must not count here, or a run that is prolonged would be sorted otherwise.
+  setup.planned = filling.seeds.size() + (scene.emitters.empty() ? 0 : 1 << 15);
   lay_out_space(scene, setup);
-  survey.memory_bytes =
-      require_memory(scene, setup.layout, survey.device, static_cast<double>(filling.seeds.size()));
-  const std::vector<Region> solids = solid_regions(scene);
-  for (std::size_t k = 0; k < solids.size(); ++k) {
-    const std::vector<float> row =
-        solids[k].barrier(setup.layout.space.origin, scene.solids[k].wall);
-    setup.layout.barriers.insert(setup.layout.barriers.end(), row.begin(), row.end());
-  }
+  set_the_stage(scene, setup);
+  survey.memory_bytes = require_memory(scene, setup.layout, survey.device,
+                                       static_cast<double>(survey.most_particles));
 
   setup.particles = make_particles(scene, filling.seeds, setup);
   survey.index = setup.layout.grid.hashed() ? IndexKind::hash : IndexKind::grid;

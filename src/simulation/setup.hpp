@@ -10,8 +10,13 @@ namespace riada {
 /// A scene made ready for an executor. All of it is on the host.
 struct Setup {
   Survey survey;
+  Method method = Method::wcsph;
+  Features features;
   Solver solver;
   Settings<float> settings{};
+  Timeline<float> timeline{};
+  std::size_t planned = 0;       ///< The number of particles that the index is made for.
+  std::vector<Vector> centers;   ///< Of the solids, as they are drawn.
   std::optional<Box> enclosure;  ///< Around the containers, if they hold all the fluid.
   Layout layout;
   Particles particles;
@@ -19,5 +24,10 @@ struct Setup {
 
 /// Throws InputError if the scene is unsound or does not fit the device.
 Setup prepare(const Scene& scene, Backend backend);
+
+/// The time step at rest. Throws InputError, which blames `source`, for a fixed one that is
+/// unstable.
+double choose_time_step(const Setup& setup, const Settings<float>& settings,
+                        const std::string& source);
 
 }  // namespace riada

@@ -1,61 +1,50 @@
 #include "riada/simulation.hpp"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
+#include <fmt/format.h>
 
-#include "neighbors/cpu_index.hpp"
-#include "simulation/engine.hpp"
+#include "riada/error.hpp"
+#include "scene/check_scene.hpp"
+#include "simulation/census.hpp"
 #include "simulation/probes.hpp"
+#include "simulation/scales.hpp"
+#include "simulation/solids.hpp"
 
 namespace riada {
 namespace {
 
-/// For each id, a digest of which solids the particle is inside. It changes if a wall is passed.
-std::vector<std::uint32_t> sides_by_id(const Particles& particles, const Space& space,
-                                       const std::vector<Region>& solids) {
-  std::vector<std::uint32_t> sides(particles.size());
-  parallel_each(particles.size(), [&](std::size_t i) {
-    const Point position = point_of(particles.position(space, i));
-    std::uint32_t digest = 0;
-    for (const Region& solid : solids) digest = 3 * digest + (solid.distance(position) < 0 ? 1 : 0);
-    sides[particles.id(i)] = digest;
-  });
-  return sides;
-}
-
-bool outside(const Domain& domain, const Vector& position, int dimensions) {
-  for (int a = 0; a < dimensions; ++a) {
-    if (!domain.periodic[a] && (position[a] < domain.box.min[a] || position[a] > domain.box.max[a]))
-      return true;
-  }
-  return false;
+Setup check_and_prepare(const Scene& scene, Backend backend) {
+  check_scene(scene);
+  return prepare(scene, backend);
 }
 
 }  // namespace
 
 struct Simulation::State {
   State(const Scene& scene, Setup setup, int threads)
-      : domain(scene.domain),
-        solids(solid_regions(scene)),
-        sides(sides_by_id(setup.particles, setup.layout.space, solids)),
+      : scene(scene),
+        registry(scene, setup),
         probes(scene, setup.survey.radius),
         engine(std::move(setup), threads) {
-    engine.executor().write_gauges(probes.gauges(engine.setup().layout));
+    place_gauges();
   }
 
-  std::optional<Domain> domain;
-  std::vector<Region> solids;
-  std::vector<std::uint32_t> sides;  ///< At the start.
+  void place_gauges() {
+    engine.executor().write_gauges(probes.gauges(engine.setup().layout, engine.poses()));
+  }
+
+  Scene scene;
+  Registry registry;
   Probes probes;
   Engine engine;
 };
 
 Survey survey(const Scene& scene, const RunOptions& options) {
-  return prepare(scene, options.backend).survey;
+  return check_and_prepare(scene, options.backend).survey;
 }
 
 Simulation::Simulation(const Scene& scene, const RunOptions& options)
-    : state_(std::make_unique<State>(scene, prepare(scene, options.backend), options.threads)) {}
+    : state_(std::make_unique<State>(scene, check_and_prepare(scene, options.backend),
+                                     options.threads)) {}
 
 Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
@@ -70,31 +59,82 @@ std::vector<PassTime> Simulation::profile(int steps) { return state_->engine.pro
 std::future<Frame> Simulation::frame() { return state_->engine.frame(); }
 
 std::vector<double> Simulation::read_probes() {
-  if (state_->probes.empty()) return {};
   Executor& executor = state_->engine.executor();
-  executor.run(state_->engine.setup().solver.sample);
-  return state_->probes.values(executor.read_gauges());
+  if (state_->probes.carried()) state_->place_gauges();
+  if (state_->probes.gauged()) executor.run(state_->engine.setup().solver.sample);
+  std::vector<float> rows;
+  return state_->probes.values(state_->probes.gauged() ? executor.read_gauges() : Particles(),
+                               [&](std::size_t solid) {
+                                 if (rows.empty()) rows = executor.read_rows();
+                                 return mover_in(rows, solid).load;
+                               });
 }
 
-Census Simulation::census() {
-  const Layout& layout = state_->engine.setup().layout;
-  const Particles particles = state_->engine.executor().read_particles().get();
-  Census census{.fluid_particles = particles.size(),
-                .peak_memory_bytes = state_->engine.executor().peak_bytes()};
-  const std::vector<std::uint32_t> sides = sides_by_id(particles, layout.space, state_->solids);
-  for (std::size_t i = 0; i < particles.size(); ++i) {
-    census.particles_lost += sides[i] != state_->sides[i] ? 1 : 0;
-    const Vector position = particles.position(layout.space, i);
-    census.particles_outside +=
-        state_->domain && outside(*state_->domain, position, layout.dimensions) ? 1 : 0;
+std::vector<Pose> Simulation::poses() { return state_->engine.poses(); }
+
+void Simulation::steer(const std::string& solid, const Vector& velocity,
+                       const Vector& angular_velocity) {
+  const Scene& scene = state_->scene;
+  const auto found = std::ranges::find(scene.solids, solid, &Solid::name);
+  if (solid.empty() || found == scene.solids.end())
+    throw InputError(fmt::format("no solid is named \"{}\"; give the name of a [[solid]]", solid));
+  const double speed = top_speed(*found, scene.dimensions, velocity, angular_velocity);
+  const bool leaves_plane =
+      velocity[2] != 0 || angular_velocity[0] != 0 || angular_velocity[1] != 0;
+  if (!(speed < 1e5) || (scene.dimensions == 2 && leaves_plane)) {
+    throw InputError(fmt::format(
+        "\"{}\" cannot move so; keep its speed under 1e5 m/s, and in 2D keep it in the plane",
+        solid));
   }
-  for (int r = 0; r < layout.fields.records(); ++r) {
-    if ((layout.fields.kept() >> r & 1) == 0) continue;
-    census.state_hash = XXH3_64bits_withSeed(particles.records[r].data(),
-                                             particles.size() * sizeof(Record), census.state_hash);
+
+  // The scene did not foresee this speed, so a sound speed that was derived may be too low for it.
+  Parameters now = parameters();
+  const double wanted = speed / state_->engine.setup().solver.mach;
+  if (wanted > 1.5 * now.sound_speed && !scene.solver.sound_speed && !scene.solver.stiffness) {
+    now.sound_speed = wanted;
+    change(now);
   }
-  return census;
+  state_->engine.steer(found - scene.solids.begin(), velocity, angular_velocity);
 }
+
+Parameters Simulation::parameters() const {
+  const Settings<float>& settings = state_->engine.setup().settings;
+  return {vector_of(widen(settings.gravity)),
+          {settings.rest_density, settings.viscosity},
+          std::sqrt(double{settings.stiffness}),
+          settings.time_step};
+}
+
+void Simulation::change(const Parameters& parameters) {
+  Scene changed = state_->scene;
+  changed.gravity = parameters.gravity;
+  changed.material = parameters.material;
+  changed.solver = {.sound_speed = parameters.sound_speed};
+  if (parameters.time_step != 0) changed.solver.time_step = parameters.time_step;
+  check_scene(changed);
+
+  Engine& engine = state_->engine;
+  Settings<float> settings = engine.setup().settings;
+  settings.lightness *= narrow(parameters.material.density) / settings.rest_density;
+  settings.gravity = narrow(point_of(parameters.gravity));
+  settings.rest_density = narrow(parameters.material.density);
+  settings.viscosity = narrow(parameters.material.kinematic_viscosity);
+  settings.stiffness = narrow(power<2>(parameters.sound_speed));
+  settings.time_step = narrow(parameters.time_step);
+  choose_time_step(engine.setup(), settings, "time_step");
+  engine.change(settings);
+  engine.settle();
+}
+
+void Simulation::save(const std::filesystem::path& file) {
+  write_checkpoint(file, state_->scene, state_->engine.snapshot());
+}
+
+void Simulation::restore(const std::filesystem::path& file) {
+  state_->engine.restore(read_checkpoint(file, state_->scene));
+}
+
+Census Simulation::census() { return state_->registry.count(state_->engine); }
 
 const Survey& Simulation::survey() const { return state_->engine.setup().survey; }
 double Simulation::time() const { return state_->engine.time(); }

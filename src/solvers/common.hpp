@@ -2,6 +2,8 @@
 
 #include <cstddef>
 
+#include "physics/walls.hpp"
+#include "physics/zones.hpp"
 #include "program/pass.hpp"
 
 // What all solvers share: the settings, the pointer, and the clock that chooses each time step.
@@ -19,6 +21,20 @@ struct Settings {
   R time_step;     ///< 0 lets it adapt.
   R longest_step;  ///< For a step that adapts. 0 sets no limit.
   Vec<R, 3> gravity;
+  R sealed;      ///< 1 if the fluid has no free surface, else 0.
+  R lightness;   ///< The mass of the fluid within a radius of a free body, over that of the body.
+  R least_room;  ///< A leg ends when there is room for fewer new particles.
+
+  template <int D>
+  [[nodiscard]] RIADA_SHARED R particle_mass() const {
+    return rest_density * particle_volume * power<D>(spacing);
+  }
+
+  /// How much faster than the fluid a light body answers to pressure and to viscosity.
+  [[nodiscard]] RIADA_SHARED R pace_with_bodies(const R& of_sound, const R& of_viscosity) const {
+    return of_sound * sqrt(max(0.5f + 0.5f * lightness, 1.0f)) +
+           of_viscosity * max(lightness, 1.0f);
+  }
 };
 
 /// Pushes the fluid away from a point, or from a line through it.
@@ -51,6 +67,17 @@ struct Clock {
   R last_dt;
   R done;
   R diverged;
+
+  /// The time for which this step's forces act. Velocities are half a step behind positions.
+  [[nodiscard]] RIADA_SHARED R kick() const { return 0.5f * (last_dt + dt); }
+};
+
+/// What changes with time. It stands still in a scene where nothing does.
+template <class R>
+struct Timeline {
+  Total<R> time;      ///< At the end of this step.
+  Vec<R, 3> gravity;  ///< Beyond that of the settings.
+  R due;              ///< Particles that the emitters add in this step.
 };
 
 /// The start of every solver's globals.
@@ -60,6 +87,32 @@ struct Common {
   Clock<R> clock;
   Settings<R> settings;
   Pointer<R> pointer;
+  Timeline<R> timeline;
+
+  template <int D>
+  [[nodiscard]] RIADA_SHARED Vec<R, D> gravity() const {
+    return leading<D>(settings.gravity + timeline.gravity);
+  }
+
+  [[nodiscard]] RIADA_SHARED Scales<R> scales() const {
+    return {1.0f / settings.radius, settings.radius / settings.stiffness};
+  }
+
+  /// Ends a particle's step: the zones have their say, and then the walls.
+  template <int D>
+  [[nodiscard]] RIADA_SHARED Motion<R, D> move(const auto& stage, const Vec<R, D>& position,
+                                               const Influence<R, D>& zones, Vec<R, D> velocity,
+                                               const Vec<R, D>& shift, const R& restitution) const {
+    velocity = select(zones.driven > 0.0f, zones.velocity,
+                      (1.0f / (1.0f + zones.calming * clock.dt)) * velocity);
+    Scales<R> impulses = scales();
+    impulses.inverse_acceleration = impulses.inverse_acceleration * inverse_or_zero(clock.kick());
+    Motion<R, D> motion =
+        confine(stage, position, Motion<R, D>{clock.dt * velocity + shift, velocity},
+                Guard<R>{settings.spacing, settings.radius, restitution}, impulses);
+    motion.displacement[0] = select(zones.deleted > 0.0f, R(deletion), motion.displacement[0]);
+    return motion;
+  }
 };
 
 /// The place of a member of Common among the words of the globals.
@@ -82,15 +135,16 @@ struct PlanStep {
     constexpr float rounding = 1 - 1e-4f;
     Clock<R>& clock = globals.clock;
     const auto fixed = globals.settings.time_step > 0.0f;
-    const auto pace_of = [](const R& step) { return flag<R>(step > 0.0f) / max(step, negligible); };
-    const R pace =
-        select(fixed, pace_of(globals.settings.time_step),
-               max(max(clock.pace, clock.rest_pace), pace_of(globals.settings.longest_step)));
+    const R pace = select(
+        fixed, inverse_or_zero(globals.settings.time_step),
+        max(max(clock.pace, clock.rest_pace), inverse_or_zero(globals.settings.longest_step)));
     const R steps = max(0.0f - floor(-rounding * clock.remaining * pace), 1.0f);
     clock.dt = clock.remaining / steps;
     const R limit = select(fixed, 4.0f * pace, 100.0f * clock.rest_pace);
     clock.diverged = 1.0f - flag<R>(clock.pace < limit);
-    clock.done = max(clock.diverged, 1.0f - flag<R>(min(clock.remaining, clock.budget) > 0.0f));
+    const R room = globals.room + 1.0f - globals.settings.least_room;
+    const auto goes_on = min(min(clock.remaining, clock.budget), room) > 0.0f;
+    clock.done = max(clock.diverged, 1.0f - flag<R>(goes_on));
   }
 };
 

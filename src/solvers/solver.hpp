@@ -8,9 +8,21 @@
 
 namespace riada {
 
+/// What a scene has beside fluid and fixed walls. A step pays only for what is there.
+struct Features {
+  bool timed = false;  ///< Something varies with time, or emits.
+  bool varies_gravity = false;
+  bool emits = false;
+  bool deletes = false;
+  bool ducted = false;  ///< The fluid is sealed in, or has an outlet.
+  int solids = 0;       ///< All of them, if any moves or is measured.
+  int contact_points = 0;
+};
+
 /// A method as a simulation needs it.
 struct Solver {
-  Program start;    ///< Readies particles that were just written.
+  Program start;    ///< Readies particles that were written, as the end of a step of `dt` would.
+  Program weigh;    ///< With a `dt` of 0, finds the loads on the solids. `start` must follow.
   Program advance;  ///< Steps until the leg ends, the budget is spent or the fluid diverges.
   Program report;   ///< Writes Density and Pressure.
   Program sample;   ///< The same, and reads the gauges.
@@ -21,12 +33,15 @@ struct Solver {
   /// The field that takes rho / rho0 - 1 at the start, if the positions do not decide it.
   std::optional<FieldInfo> compression;
 
+  /// What a checkpoint needs of a particle beside its position, velocity and id.
+  std::vector<FieldInfo> carried;
+
   /// The stable time step at rest.
   double (*rest_step)(const Settings<float>& settings, int dimensions) = nullptr;
 
   [[nodiscard]] FieldTable fields() const;
 };
 
-Solver make_solver(Method method);
+Solver make_solver(Method method, const Features& features = {});
 
 }  // namespace riada

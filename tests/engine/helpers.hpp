@@ -17,7 +17,7 @@ struct OnEachBackend : testing::TestWithParam<Backend> {
     const Device device = find_device(GetParam());
     if (!device.usable) GTEST_SKIP() << device.description;
     const std::string_view suite = testing::UnitTest::GetInstance()->current_test_suite()->name();
-    if (suite == "Flow" && device.description.ends_with("in software"))
+    if (suite.ends_with("Flow") && device.description.ends_with("in software"))
       GTEST_SKIP() << "too slow in software";
   }
 
@@ -57,6 +57,18 @@ inline Point mean_velocity(const Frame& frame) {
   Point sum;
   for (std::size_t i = 0; i < frame.ids.size(); ++i) sum += velocity_of(frame, i);
   return (1.0 / static_cast<double>(frame.ids.size())) * sum;
+}
+
+/// The mean of each probe between two times.
+inline std::vector<double> mean_probes(Simulation& simulation, double from, double to) {
+  constexpr int samples = 100;
+  std::vector<double> means(simulation.read_probes().size());
+  for (int k = 1; k <= samples; ++k) {
+    simulation.advance_to(from + (to - from) * k / samples);
+    const std::vector<double> values = simulation.read_probes();
+    for (std::size_t p = 0; p < means.size(); ++p) means[p] += values[p] / samples;
+  }
+  return means;
 }
 
 }  // namespace riada

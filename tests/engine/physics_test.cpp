@@ -2,6 +2,8 @@
 
 #include "helpers.hpp"
 #include "physics/tait.hpp"
+#include "program/storage.hpp"
+#include "simulation/solids.hpp"
 
 namespace riada {
 namespace {
@@ -73,24 +75,23 @@ TEST(Tait, HasTheExponentSeven) {
 
 TEST(Walls, StopAnyMoveHoweverLong) {
   Scene scene;
-  scene.solids = {{"", Box{{-1, -1, -1}, {1, 1, 1}}, true, {}, ""},
-                  {"", Box{{0.2, -2, -2}, {0.2001, 0.5, 2}}, false, {}, ""},
-                  {"", Sphere{{-0.5, -0.5, -0.8}, 0.4}, false, {}, ""},
-                  {"", Cylinder{{-0.6, 0.3, -0.2}, {0, 0.9, 0.6}, 0.3}, true, {}, ""}};
+  scene.solids = {{.shape = Box{{-1, -1, -1}, {1, 1, 1}}, .container = true},
+                  {.shape = Box{{0.2, -2, -2}, {0.2001, 0.5, 2}}},
+                  {.shape = Sphere{{-0.5, -0.5, -0.8}, 0.4}},
+                  {.shape = Cylinder{{-0.6, 0.3, -0.2}, {0, 0.9, 0.6}, 0.3}, .container = true}};
   const std::vector<Region> regions = solid_regions(scene);
-  std::vector<Barrier<float, 3>> rows(regions.size());
-  for (std::size_t k = 0; k < rows.size(); ++k) {
-    std::memcpy(static_cast<void*>(&rows[k]), regions[k].barrier({}, Wall::no_slip).data(),
-                sizeof(rows[k]));
-  }
+  StageWriter writer({});
+  add_solids(writer, scene, 0.024);
+  StageData data = *writer.finish();
+  const auto stage = stage_over(data, data.rows.data(), data.lookups.data(), nullptr);
 
   std::mt19937 random(1);
   std::uniform_real_distribution<float> uniform(-0.99f, 0.99f);
   for (int trial = 0; trial < 20000; ++trial) {
     const auto from = Vec<float, 3>::of([&](int) { return uniform(random); });
     const auto move = Vec<float, 3>::of([&](int) { return 3 * power<3>(uniform(random)); });
-    const Motion<float, 3> made = confine(Table<Barrier<float, 3>>{rows.data(), 4}, from,
-                                          Motion<float, 3>{move, move}, 0.01f, 0.4f);
+    const Motion<float, 3> made = confine(stage, from, Motion<float, 3>{move, move},
+                                          Guard<float>{0.01f, 0.024f, 0.4f}, Scales<float>{});
     const auto at = [&](double share) {
       return Point::of([&](int a) { return from[a] + share * made.displacement[a]; });
     };

@@ -60,8 +60,8 @@ std::vector<float> counts_by_id(Executor& executor) {
 /// Every second round adds a row.
 struct Fountain {
   Program program;
-  std::unique_ptr<Executor> executor =
-      executor_of(layout_of({.dimensions = 2, .radius = 1.2, .points = 100, .bounds = {}}));
+  Layout layout = layout_of({.dimensions = 2, .radius = 1.2, .points = 100, .bounds = {}});
+  std::unique_ptr<Executor> executor = executor_of(layout);
 
   Fountain(float length, float spacing, float rounds) {
     const Program add_row = Program().append<PlaceRow>(row_length).move_and_sort().run<Count>();
@@ -70,7 +70,7 @@ struct Fountain {
   }
 
   void run_with_room(std::size_t capacity) const {
-    executor->reserve(capacity);
+    executor->reserve(capacity, layout.grid);
     executor->write_globals(std::array{0.0f}, done);
     executor->run(program);
   }

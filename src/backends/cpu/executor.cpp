@@ -48,24 +48,29 @@ class CpuExecutor final : public Executor {
                            : tbb::task_arena::automatic),
         index_(layout.grid),
         particles_(layout.fields.records(), 0),
-        aside_(layout.fields.records(), 0) {}
+        aside_(layout.fields.records(), 0),
+        rows_(layout.stage->rows),
+        sums_(layout.stage->sums) {}
 
-  void write_particles(Particles particles) override {
+  void write_particles(Particles particles, std::uint32_t next_id) override {
     const auto count = static_cast<std::uint32_t>(particles.size());
     particles_ = std::move(particles);
-    tally_ = {.count = count, .next_id = count};
-    reserve(count);
+    tally_ = {.count = count, .next_id = std::max(count, next_id)};
+    reserve(count, layout_.grid);
   }
 
-  void reserve(std::size_t capacity) override {
+  void reserve(std::size_t capacity, const Grid& grid) override {
+    if (grid.slots != layout_.grid.slots) index_ = CpuIndex(layout_.grid = grid);
     capacity_ = static_cast<std::uint32_t>(std::max<std::size_t>(capacity, tally_.count));
     for (int r = 0; r < layout_.fields.records(); ++r) {
       particles_.records[r].reserve(capacity_ + padding);
       particles_.records[r].resize(capacity_ + padding);
       if ((layout_.fields.kept() >> r & 1) != 0) aside_.records[r].resize(capacity_);
     }
-    globals_[room_word] = static_cast<float>(capacity_ - tally_.count);
+    tally_.keep(tally_.count, globals_.data(), capacity_);
   }
+
+  [[nodiscard]] Tally tally() const override { return tally_; }
 
   std::future<Particles> read_particles() override {
     Particles copy;
@@ -85,13 +90,16 @@ class CpuExecutor final : public Executor {
   }
   std::array<float, most_globals> read_globals() override { return globals_; }
 
+  void write_rows(const std::vector<float>& rows) override { rows_ = rows; }
+  std::vector<float> read_rows() override { return rows_; }
+
   void run(const Program& program) override {
     arena_.execute([&] { Executor::run(program); });
   }
 
   [[nodiscard]] std::size_t peak_bytes() const override {
-    std::size_t bytes =
-        capacity_ * record_bytes(layout_.fields) + index_bytes(layout_.grid, capacity_);
+    std::size_t bytes = capacity_ * record_bytes(layout_.fields) +
+                        index_bytes(layout_.grid, capacity_) + layout_.stage->bytes();
     for (const Chunk& chunk : chunks_) {
       bytes += sizeof(Chunk) + chunk.neighbors.points.capacity() * sizeof(std::uint32_t);
     }
@@ -114,6 +122,7 @@ class CpuExecutor final : public Executor {
                           layout_.space,          layout_.grid,       moves,
                           &tally_.strays};
     index_.build(tally_.count, reorder, reorder);
+    tally_.keep(index_.view().starts[layout_.grid.bins()], globals_.data(), capacity_);
   }
 
   void append(int word) {
@@ -134,10 +143,11 @@ class CpuExecutor final : public Executor {
                         .space = layout_.space,
                         .index = index_.view(),
                         .globals = globals_.data(),
-                        .barriers = layout_.barriers.data(),
-                        .barrier_numbers = static_cast<int>(layout_.barriers.size())};
+                        .stage = stage_over(*layout_.stage, rows_.data(),
+                                            layout_.stage->lookups.data(), sums_.data()),
+                        .items = static_cast<std::uint32_t>(step.word)};
     const CpuKernel kernel = kernels_.at(step.pass.name)[layout_.dimensions - 2];
-    if (step.pass.scalar) return kernel(data, nullptr);
+    if (step.pass.scalar || step.kind == Program::Step::Kind::items) return kernel(data, nullptr);
 
     std::vector<Chunk>& chunks = samples ? gauge_chunks_ : chunks_;
     const std::uint32_t first = data.only_new ? tally_.first_new : 0;
@@ -167,6 +177,8 @@ class CpuExecutor final : public Executor {
   Particles particles_;
   Particles aside_;
   Particles gauges_;
+  std::vector<float> rows_;
+  std::vector<Sum> sums_;
   std::vector<Chunk> chunks_;
   std::vector<Chunk> gauge_chunks_;
   Tally tally_;
@@ -187,7 +199,7 @@ std::size_t cpu_executor_bytes(const Layout& layout, std::size_t capacity) {
       1.5 * (layout.dimensions == 3 ? 4.2 : 3.2) * std::pow(layout.support, layout.dimensions);
   const std::size_t each = record_bytes(layout.fields) + sizeof(Chunk) / Chunk::size +
                            static_cast<std::size_t>(listed) * sizeof(std::uint32_t);
-  return capacity * each + index_bytes(layout.grid, capacity);
+  return capacity * each + index_bytes(layout.grid, capacity) + layout.stage->bytes();
 }
 
 }  // namespace riada

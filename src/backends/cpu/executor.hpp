@@ -18,7 +18,7 @@ struct Chunk {
   std::array<std::uint32_t, most_globals> maxima{};  ///< The bits of what it raises each word to.
 };
 
-/// A scalar pass takes no chunk.
+/// Only a pass over particles takes a chunk.
 using CpuKernel = void (*)(const PassData& data, Chunk* chunk);
 
 /// The engine's passes, for the best instruction set of this processor.

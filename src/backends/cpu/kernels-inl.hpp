@@ -9,7 +9,7 @@
 #include <hwy/cache_control.h>
 
 #include "backends/cpu/executor.hpp"
-#include "backends/cpu/pack-inl.hpp"
+#include "backends/cpu/stage-inl.hpp"
 
 // Each lane of a pack is one particle, and all lanes walk their lists together.
 HWY_BEFORE_NAMESPACE();
@@ -94,11 +94,7 @@ HWY_INLINE Struct broadcast(const float* numbers) {
 template <class Pass, int D>
 HWY_FLATTEN void run_chunk(const PassData& data, Chunk* chunk) {
   const auto globals = broadcast<typename Pass::Globals>(data.globals);
-  std::vector<Barrier<Pack, D>> rows(data.barrier_count<Pack, D>());
-  for (std::size_t k = 0; k < rows.size(); ++k) {
-    rows[k] = broadcast<Barrier<Pack, D>>(data.barriers + k * sizeof(rows[k]) / sizeof(Pack));
-  }
-  const Table<Barrier<Pack, D>> barriers{rows.data(), static_cast<int>(rows.size())};
+  PackStage stage(data.stage);
 
   for (std::uint32_t first = chunk->begin; first < chunk->end; first += lanes) {
     PackRow row;
@@ -109,22 +105,38 @@ HWY_FLATTEN void run_chunk(const PassData& data, Chunk* chunk) {
     Pass pass{};
     if constexpr (PairPass<Pass>)
       visit_neighbors<D>(pass, globals, self, row[low_record], data, *chunk, first);
-    store_lanes(pass.finish(globals, self, barriers), data.own, *chunk, first);
+    stage.live = flag<Pack>(Pack(hn::Iota(Floats(), 0)) < static_cast<float>(chunk->end - first));
+    store_lanes(pass.finish(globals, self, stage), data.own, *chunk, first);
   }
 }
 
 template <class Pass>
+typename Pass::Globals plain_globals(const PassData& data) {
+  return from_numbers<float, typename Pass::Globals>(
+      [&](std::size_t k) { return data.globals[k]; });
+}
+
+template <class Pass>
 void run_scalar(const PassData& data, Chunk* /*chunk*/) {
-  auto globals =
-      from_numbers<float, typename Pass::Globals>([&](std::size_t k) { return data.globals[k]; });
-  Pass::update(globals);
+  auto globals = plain_globals<Pass>(data);
+  update_globals<Pass>(globals, data.stage);
   std::copy_n(numbers_of<float>(globals).data(), sizeof(globals) / sizeof(float), data.globals);
+}
+
+template <class Pass>
+void run_items(const PassData& data, Chunk* /*chunk*/) {
+  const auto globals = plain_globals<Pass>(data);
+  parallel_each(
+      data.items, [&](std::size_t k) { Pass::each(globals, static_cast<float>(k), data.stage); },
+      512);
 }
 
 template <template <class, int> class Pass, int D>
 CpuKernel kernel_of() {
   if constexpr (ScalarPass<Pass<float, D>>)
     return run_scalar<Pass<float, D>>;
+  else if constexpr (ItemPass<Pass<float, D>>)
+    return run_items<Pass<float, D>>;
   else
     return run_chunk<Pass<Pack, D>, D>;
 }

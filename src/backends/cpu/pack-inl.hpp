@@ -59,6 +59,10 @@ template <class State, class Work>
 void only_where(const Condition& condition, State& /*state*/, const Work& work) {
   if (!hn::AllFalse(Floats(), condition.raw)) work();
 }
+template <class State, class Work>
+void repeat(const Pack& count, State& /*state*/, const Work& work) {
+  for (Pack k; !hn::AllFalse(Floats(), (k < count).raw); k += 1.0f) work(k);
+}
 inline Pack select(const Condition& condition, const Pack& if_true, const Pack& if_false) {
   return Pack(hn::IfThenElse(condition.raw, if_true.raw, if_false.raw));
 }

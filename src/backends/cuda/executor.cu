@@ -67,27 +67,36 @@ __global__ void append_kernel(Status* status, int word, std::uint32_t capacity) 
   status->tally.append(status->globals.data(), word, capacity);
 }
 
+__global__ void recount_kernel(Status* status, const std::uint32_t* sorted,
+                               std::uint32_t capacity) {
+  status->tally.keep(*sorted, status->globals.data(), capacity);
+}
+
 class CudaExecutor final : public Executor {
  public:
   CudaExecutor(const Layout& layout, KernelTable<CudaKernel> kernels)
       : layout_(layout),
         kernels_(std::move(kernels)),
         status_(make_device_array<Status>(1, stream())),
-        barriers_(make_device_array<float>(layout.barriers.size(), stream())) {
-    copy_now(barriers_.get(), layout.barriers.data(), layout.barriers.size(), stream());
+        rows_(make_device_array<float>(layout.stage->rows.size(), stream())),
+        lookups_(make_device_array<std::array<float, 4>>(layout.stage->lookups.size(), stream())),
+        sums_(make_device_array<Sum>(layout.stage->sums, stream())) {
+    copy_now(lookups_.get(), layout.stage->lookups.data(), layout.stage->lookups.size(), stream());
+    write_rows(layout.stage->rows);
   }
 
-  void write_particles(Particles particles) override {
+  void write_particles(Particles particles, std::uint32_t next_id) override {
     const auto count = static_cast<std::uint32_t>(particles.size());
     seen_.tally = {};
-    reserve(count);
+    reserve(count, layout_.grid);
     particles_.upload(particles, stream());
-    seen_.tally = {.count = count, .next_id = count};
+    seen_.tally = {.count = count, .next_id = std::max(count, next_id)};
     seen_.globals[room_word] = 0;
     send_status();
   }
 
-  void reserve(std::size_t capacity) override {
+  void reserve(std::size_t capacity, const Grid& grid) override {
+    layout_.grid = grid;
     capacity = std::max<std::size_t>(capacity, seen_.tally.count);
     graphs_.clear();
     index_.reset();
@@ -102,6 +111,8 @@ class CudaExecutor final : public Executor {
     seen_.globals[room_word] = static_cast<float>(capacity - seen_.tally.count);
     send_status();
   }
+
+  [[nodiscard]] Tally tally() const override { return seen_.tally; }
 
   std::future<Particles> read_particles() override {
     // Allocating and freeing wait for the whole device, so copies are kept for the next frame.
@@ -119,8 +130,10 @@ class CudaExecutor final : public Executor {
   }
 
   void write_gauges(const Particles& gauges) override {
-    graphs_.clear();
-    gauges_ = Store(all_records(), gauges.size(), stream());
+    if (gauges.size() != gauges_.capacity) {
+      graphs_.clear();
+      gauges_ = Store(all_records(), gauges.size(), stream());
+    }
     gauges_.upload(gauges, stream());
     seen_.gauge_tally = {.count = static_cast<std::uint32_t>(gauges.size()), .strays = 1};
     send_status();
@@ -135,6 +148,15 @@ class CudaExecutor final : public Executor {
     send_status();
   }
   std::array<float, most_globals> read_globals() override { return seen_.globals; }
+
+  void write_rows(const std::vector<float>& rows) override {
+    copy_now(rows_.get(), rows.data(), rows.size(), stream());
+  }
+  std::vector<float> read_rows() override {
+    std::vector<float> rows(layout_.stage->rows.size());
+    copy_now(rows.data(), rows_.get(), rows.size(), stream());
+    return rows;
+  }
 
   void run(const Program& program) override {
     auto known = std::find_if(graphs_.begin(), graphs_.end(),
@@ -163,7 +185,11 @@ class CudaExecutor final : public Executor {
       const Reorder reorder{particles_.columns,    aside_.columns, layout_.fields.kept(),
                             layout_.space,         layout_.grid,   step.kind == Kind::move_and_sort,
                             &status_->tally.strays};
-      return index_->build(count, reorder, reorder);
+      index_->build(count, reorder, reorder);
+      if (step.word == 0) return;
+      recount_kernel<<<1, 1, 0, stream()>>>(
+          status_.get(), index_->view().starts + layout_.grid.bins(), particles_.capacity);
+      return;
     }
     if (step.kind == Kind::append) {
       append_kernel<<<1, 1, 0, stream()>>>(status_.get(), step.word, particles_.capacity);
@@ -189,12 +215,13 @@ class CudaExecutor final : public Executor {
                   .space = layout_.space,
                   .index = index_->view(),
                   .globals = globals(),
-                  .barriers = barriers_.get(),
-                  .barrier_numbers = static_cast<int>(layout_.barriers.size())};
+                  .stage = stage_over(*layout_.stage, rows_.get(), lookups_.get(), sums_.get()),
+                  .items = static_cast<std::uint32_t>(step.word)};
+    const std::size_t items = step.kind == Program::Step::Kind::items ? data.items : own.capacity;
     BatchLists lists{lists_.get(), list_slots(layout_)};
     std::array<void*, 3> arguments{&data, &lists, &data.globals};
     check(cudaLaunchKernel(kernels_.at(step.pass.name)[layout_.dimensions - 2],
-                           step.pass.scalar ? 1 : blocks_for(own.capacity, pass_threads),
+                           step.pass.scalar ? 1 : blocks_for(items, pass_threads),
                            step.pass.scalar ? 1 : pass_threads, arguments.data(), 0, stream()));
   }
 
@@ -216,7 +243,9 @@ class CudaExecutor final : public Executor {
   Stream stream_ = make_stream();
   DeviceArray<Status> status_;
   Status seen_{};  ///< Equal to `status_` between calls.
-  DeviceArray<float> barriers_;
+  DeviceArray<float> rows_;
+  DeviceArray<std::array<float, 4>> lookups_;
+  DeviceArray<Sum> sums_;
   Store particles_;
   Store aside_;
   Store gauges_;
@@ -235,7 +264,7 @@ std::unique_ptr<Executor> make_cuda_executor(const Layout& layout,
 
 std::size_t cuda_executor_bytes(const Layout& layout, std::size_t capacity) {
   return capacity * record_bytes(layout.fields) + list_batches(layout, capacity) * sizeof(Batch) +
-         index_bytes(layout.grid, capacity);
+         index_bytes(layout.grid, capacity) + layout.stage->bytes();
 }
 
 Device find_cuda_device() {

@@ -117,20 +117,27 @@ __global__ void __launch_bounds__(pass_threads, resident_blocks)
       pass.pair(constants, self, unpack<typename Pass::Other>(other, data.space), separation);
     });
   }
-  const Table<Barrier<float, D>> barriers{reinterpret_cast<const Barrier<float, D>*>(data.barriers),
-                                          data.barrier_count<float, D>()};
-  store_row(pass.finish(*globals, self, barriers), data, i);
+  store_row(pass.finish(*globals, self, data.stage), data, i);
 }
 
 template <class Pass>
-__global__ void scalar_kernel(PassData, BatchLists, typename Pass::Globals* globals) {
-  Pass::update(*globals);
+__global__ void scalar_kernel(const PassData data, BatchLists, typename Pass::Globals* globals) {
+  update_globals<Pass>(*globals, data.stage);
+}
+
+template <class Pass>
+__global__ void item_kernel(const PassData data, BatchLists,
+                            const typename Pass::Globals* __restrict__ globals) {
+  const std::uint32_t item = blockIdx.x * blockDim.x + threadIdx.x;
+  if (item < data.items) Pass::each(*globals, static_cast<float>(item), data.stage);
 }
 
 template <template <class, int> class Pass, int D>
 CudaKernel kernel_of() {
   if constexpr (ScalarPass<Pass<float, D>>)
     return reinterpret_cast<CudaKernel>(scalar_kernel<Pass<float, D>>);
+  else if constexpr (ItemPass<Pass<float, D>>)
+    return reinterpret_cast<CudaKernel>(item_kernel<Pass<float, D>>);
   else
     return reinterpret_cast<CudaKernel>(pass_kernel<Pass<float, D>, D>);
 }

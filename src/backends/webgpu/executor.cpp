@@ -14,28 +14,29 @@ using namespace wgsl;
 /// So many rounds of a loop go into one submission. The GPU runs it while the next is encoded.
 constexpr std::uint32_t rounds_per_submission = 8;
 
-std::string record_name(std::size_t record) { return fmt::format("record{}", record); }
-
 class WebGpuExecutor final : public Executor {
  public:
   WebGpuExecutor(Layout layout, KernelTable<Tracer> tracers)
       : layout_(std::move(layout)), tracers_(std::move(tracers)) {}
 
-  void write_particles(Particles particles) override {
+  void write_particles(Particles particles, std::uint32_t next_id) override {
     const auto count = static_cast<std::uint32_t>(particles.size());
-    state_.tally = {.count = count, .next_id = count};
+    state_.tally = {.count = count, .next_id = std::max(count, next_id)};
     set_up(particles, count, plan_ ? read_gauges() : Particles());
   }
 
-  void reserve(std::size_t capacity) override {
+  void reserve(std::size_t capacity, const Grid& grid) override {
+    layout_.grid = grid;
     set_up(read_particles().get(), std::max<std::size_t>(capacity, state_.tally.count),
            read_gauges());
   }
 
+  [[nodiscard]] Tally tally() const override { return state_.tally; }
+
   std::future<Particles> read_particles() override { return read(0, state_.tally.count); }
 
   void write_gauges(const Particles& gauges) override {
-    if (gauges.size() == 0 && sizes_.gauges == 0) return;
+    if (gauges.size() == sizes_.gauges) return write_records(gauges, sizes_.capacity);
     set_up(read_particles().get(), sizes_.capacity, gauges);
     run(Program().sort());
   }
@@ -46,6 +47,15 @@ class WebGpuExecutor final : public Executor {
     std::copy(words.begin(), words.end(), state_.globals.begin() + first);
   }
   std::array<float, most_globals> read_globals() override { return state_.globals; }
+
+  void write_rows(const std::vector<float>& rows) override { write("rows", 0, rows); }
+  std::vector<float> read_rows() override {
+    std::vector<float> rows = layout_.stage->rows;
+    if (!plan_ || rows.empty()) return rows;
+    gpu_->fetch(gpu_->snapshot(buffers_.at("rows"), 0, rows.size() * sizeof(float)),
+                std::as_writable_bytes(std::span(rows)));
+    return rows;
+  }
 
   void run(const Program& program) override {
     auto known = std::find_if(programs_.begin(), programs_.end(),
@@ -68,6 +78,7 @@ class WebGpuExecutor final : public Executor {
   void perform(const Program::Step& step) override { run(Program({step})); }
 
   void set_up(const Particles& particles, std::size_t capacity, const Particles& gauges) {
+    const std::vector<float> rows = read_rows();
     sizes_ = {capacity, gauges.size(), layout_.grid.bins()};
     plan_.emplace(layout_, sizes_, tracers_);
     programs_.clear();
@@ -83,12 +94,16 @@ class WebGpuExecutor final : public Executor {
     }
     for (const auto& [name, size] : bytes) buffers_[name] = gpu_->allocate(size);
     write("world", 0, world_words(layout_, sizes_));
-    write("barriers", 0, layout_.barriers);
+    write("lookups", 0, layout_.stage->lookups);
+    write_rows(rows);
+    write_records(particles, 0);
+    write_records(gauges, capacity);
+    state_.tally.keep(state_.tally.count, state_.globals.data(), capacity);
+  }
+
+  void write_records(const Particles& particles, std::size_t first) {
     for (std::size_t r = 0; r < particles.records.size(); ++r)
-      write(record_name(r), 0, particles.records[r]);
-    for (std::size_t r = 0; r < gauges.records.size(); ++r)
-      write(record_name(r), capacity, gauges.records[r]);
-    state_.globals[room_word] = static_cast<float>(capacity - state_.tally.count);
+      write(record_name(r), first, particles.records[r]);
   }
 
   template <class T>

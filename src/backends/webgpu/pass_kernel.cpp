@@ -47,13 +47,7 @@ std::string pass_kernel(const Program::Step& step, const TracedPass& traced) {
       fmt::format("for_each_neighbor(Place(own0, own1), {});\n",
                   gauges ? "true" : "atomicLoad(&raised[strays_word]) != 0u");
   return fmt::format(
-      R"({bindings}@bind var<storage, read_write> raised: array<atomic<u32>>;
-@bind var<uniform> barriers: array<vec4f, 4096>;
-{variables}{visit}
-fn barrier_number(k: u32) -> f32 {{
-  return barriers[k / 4u][k % 4u];
-}}
-
+      R"({bindings}{variables}{visit}
 fn raise(word: u32, bits: u32) {{
   if bits > atomicLoad(&raised[word]) {{
     atomicMax(&raised[word], bits);
@@ -81,6 +75,17 @@ if i >= {end} || state.skipping != 0u {{
       fmt::arg("begin", traced.begin), fmt::arg("search", step.pass.pairs ? search : ""),
       fmt::arg("finish", traced.finish),
       fmt::arg("stores", for_records(written, "record{0}[i] = own{0};\n")));
+}
+
+std::string item_kernel(const Program::Step& step, const TracedPass& traced) {
+  return fmt::format(R"(@compute @workgroup_size(threads)
+fn main(thread: Thread) {{
+let item = f32(item_of(thread));
+if item_of(thread) < {}u && state.skipping == 0u {{
+{}}}
+}}
+)",
+                     step.word, traced.finish);
 }
 
 std::string newcomer_kernel(int records) {

@@ -8,6 +8,8 @@ namespace riada::wgsl {
 /// The kernel around a traced pass over particles or gauges. It follows the files that it calls.
 std::string pass_kernel(const Program::Step& step, const TracedPass& traced);
 
+std::string item_kernel(const Program::Step& step, const TracedPass& traced);
+
 /// A kernel that clears the particles that were just appended, and gives them ids.
 std::string newcomer_kernel(int records);
 

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t threads = 128;
 constexpr std::size_t bins_per_tile = 16 * threads;
-constexpr std::size_t barrier_bytes = 65536;  // The largest uniform buffer that every device takes.
+constexpr std::size_t row_bytes = 65536;  // The largest uniform buffer that every device takes.
 constexpr std::size_t word = sizeof(std::uint32_t);
 
 std::string read_files(const std::vector<std::string>& names) {
@@ -44,8 +44,9 @@ std::map<std::string, std::size_t> buffer_sizes(const Layout& layout, const Size
   std::map<std::string, std::size_t> bytes{
       {"state", sizeof(State)},
       {"world", world_words(layout, sizes).size() * word},
-      {"raised", (most_globals + 1) * word},
-      {"barriers", barrier_bytes},
+      {"raised", (most_globals + 1 + 2 * layout.stage->sums) * word},
+      {"rows", row_bytes},
+      {"lookups", layout.stage->bytes()},
       {"counts", tiles * bins_per_tile * word},
       {"starts", tiles * bins_per_tile * word},
       {"totals", tiles * word},
@@ -54,7 +55,7 @@ std::map<std::string, std::size_t> buffer_sizes(const Layout& layout, const Size
       {"codes", (slots + code_padding) / 4 * 4 * word},
       {"aside", slots * std::popcount(layout.fields.kept()) * sizeof(Record)}};
   for (int r = 0; r < layout.fields.records(); ++r)
-    bytes[fmt::format("record{}", r)] = (slots + sizes.gauges) * sizeof(Record);
+    bytes[record_name(r)] = (slots + sizes.gauges) * sizeof(Record);
   return bytes;
 }
 
@@ -73,19 +74,18 @@ std::vector<std::uint32_t> world_words(const Layout& layout, const Sizes& sizes)
   add([&](int a) { return space.periodic[a]; }, grid.bins());
   add([&](int a) { return grid.axes[a].first; }, sizes.capacity);
   add([&](int a) { return grid.axes[a].cells; }, sizes.gauges);
-  add([&](int a) { return grid.axes[a].wraps; }, layout.barriers.size());
+  add([&](int a) { return grid.axes[a].wraps; }, 0);
   add([&](int a) { return grid.axes[a].block_shift; }, 0);
   return words;
 }
 
 Plan::Plan(Layout layout, const Sizes& sizes, KernelTable<Tracer> tracers)
     : layout_(std::move(layout)), sizes_(sizes), tracers_(std::move(tracers)) {
-  if (layout_.barriers.size() * word <= barrier_bytes) return;
-  const std::size_t each =
-      layout_.dimensions == 2 ? sizeof(Barrier<float, 2>) : sizeof(Barrier<float, 3>);
-  throw InputError(fmt::format(
-      "the scene has more solids than WebGPU's limit of {}; use the cuda or cpu back end",
-      barrier_bytes / each));
+  if (layout_.stage->rows.size() * word <= row_bytes) return;
+  throw InputError(
+      fmt::format("the solids, zones and emitters take {} bytes, more than WebGPU's limit of {}; "
+                  "use the cuda or cpu back end",
+                  layout_.stage->rows.size() * word, row_bytes));
 }
 
 std::vector<Op> Plan::add(const std::vector<Program::Step>& steps) {
@@ -101,8 +101,10 @@ void Plan::add_step(const Program::Step& step, int depth, std::vector<Op>& ops) 
   const auto scalar = [&](const std::string& statements) {
     scalars_ += std::exchange(maxima_, {}) + statements;
   };
-  if (step.kind == Kind::sort || step.kind == Kind::move_and_sort)
-    return add_sort(step.kind == Kind::move_and_sort, ops);
+  if (step.kind == Kind::sort || step.kind == Kind::move_and_sort) {
+    add_sort(step.kind == Kind::move_and_sort, ops);
+    return scalar(step.word != 0 ? "keep(starts[world.bins]);\n" : "");
+  }
   if (step.kind == Kind::when) {
     scalar(fmt::format("enter(word({}u) != 0.0);\n", step.word));
     for (const Program::Step& inner : step.body) add_step(inner, depth, ops);
@@ -124,10 +126,16 @@ void Plan::add_step(const Program::Step& step, int depth, std::vector<Op>& ops) 
     return scalar(fmt::format("if state.skipping == 0u {{\n{}}}\n", traced.finish));
   if (step.kind == Kind::append) scalar(fmt::format("append(u32(word({}u)));\n", step.word));
   flush_scalars(ops);
+  if (step.kind == Kind::items) {
+    return ops.push_back(
+        add_kernel(std::string(step.pass.name),
+                   read_files({"stage", "writable_rows"}) + item_kernel(step, traced),
+                   step.word / threads + 1));
+  }
   if (step.kind == Kind::append)
     ops.push_back(add_files("append", {}, newcomer_kernel(layout_.fields.records())));
-  const std::string helpers =
-      step.pass.pairs ? read_files({"space", "bins", "runs", "neighbors"}) : read_files({"space"});
+  const std::string helpers = read_files({"space", "stage", "rows"}) +
+                              (step.pass.pairs ? read_files({"bins", "runs", "neighbors"}) : "");
   const std::size_t items = step.kind == Kind::sample ? sizes_.gauges : sizes_.capacity;
   ops.push_back(add_kernel(std::string(step.pass.name), helpers + pass_kernel(step, traced),
                            items / threads + 1));
@@ -160,7 +168,8 @@ void Plan::flush_scalars(std::vector<Op>& ops) {
   if (scalars_.empty()) return;
   const std::string main =
       fmt::format("@compute @workgroup_size(1)\nfn main() {{\n{}}}\n", std::exchange(scalars_, {}));
-  ops.push_back(add_kernel("control", read_files({"scalar"}) + main, 1, true));
+  ops.push_back(
+      add_kernel("control", read_files({"stage", "writable_rows", "scalar"}) + main, 1, true));
 }
 
 Op Plan::add_files(std::string name, const std::vector<std::string>& files,

@@ -51,6 +51,8 @@ struct Sizes {
   std::size_t bins = 0;  ///< Of the largest grid that will be used.
 };
 
+inline std::string record_name(std::size_t record) { return fmt::format("record{}", record); }
+
 /// The bytes of each buffer.
 std::map<std::string, std::size_t> buffer_sizes(const Layout& layout, const Sizes& sizes);
 

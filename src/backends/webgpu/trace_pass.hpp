@@ -6,7 +6,8 @@
 
 namespace riada::wgsl {
 
-/// A pass as WGSL statements, for the kernel of pass_kernel.cpp. A scalar pass has only a `finish`.
+/// A pass as WGSL statements, for the kernel of pass_kernel.cpp. A scalar or item pass has only a
+/// `finish`.
 struct TracedPass {
   std::size_t sums = 0;
   std::string begin;
@@ -14,18 +15,38 @@ struct TracedPass {
   std::string finish;
 };
 
-/// The table of solids, as a loop.
-template <int D>
-struct TracedBarriers {
-  template <class State, class Body>
-  State fold(State state, const Body& body) const {
-    constexpr std::size_t size = sizeof(Barrier<Traced, D>) / sizeof(Traced);
-    const auto barrier = from_numbers<Traced, Barrier<Traced, D>>(
-        [](std::size_t k) { return Traced(fmt::format("barrier_number(row + {}u)", k)); });
-    trace_block(fmt::format("for (var row = 0u; row < world.barrier_numbers; row += {}u)", size),
-                {}, state, [&] { body(state, barrier); });
-    return state;
+/// The stage, as calls of the functions in the folder wgsl.
+struct TracedStage {
+  bool writable;  ///< Then the order of reads matters too.
+
+  template <class Row>
+  [[nodiscard]] Row read(const Traced& word) const {
+    const Traced first("u32({})", {word});
+    const Row row = from_numbers<Traced, Row>(
+        [&](std::size_t k) { return Traced(fmt::format("row_word({{}} + {}u)", k), {first}); });
+    if (writable) effect("0f", to_numbers<Traced>(row));
+    return row;
   }
+  template <class Row>
+  void write(const Traced& word, const Row& row) const {
+    const std::vector<Traced> numbers = to_numbers<Traced>(row);
+    for (std::size_t k = 0; k < numbers.size(); ++k)
+      effect(fmt::format("set_row_word(u32({{1}}) + {}u, {{2}})", k), {word, numbers[k]});
+  }
+
+  [[nodiscard]] static Traced look(const Traced& record, const Traced& word) {
+    return Traced("look({}, {})", {record, word});
+  }
+  [[nodiscard]] static Vec<Traced, 4> look_record(const Traced& record) {
+    const Traced all("look_record({})", {record});
+    return Vec<Traced, 4>::of([&](int k) { return Traced(fmt::format("{{}}[{}]", k), {all}); });
+  }
+
+  static void add(const Traced& slot, const Traced& value) {
+    effect("add_to_sum({1}, {2})", {slot, value});
+  }
+  static Traced total(const Traced& slot) { return effect("total_of({1})", {slot}); }
+  static void clear(const Traced& slot) { effect("clear_sum({1})", {slot}); }
 };
 
 template <class Fields>
@@ -50,6 +71,7 @@ std::string print_stores(Result result) {
                   ? fmt::format("raise({}u, {});\n", word, value)
                   : fmt::format("own{}[{}] = {};\n", record, word, value);
   });
+  printer.name(effects());
   return printer.text() + stores;
 }
 
@@ -70,6 +92,7 @@ std::string print_assignments(std::string (*name)(std::size_t), const Struct& va
   std::vector<std::string> targets(numbers.size());
   for (std::size_t k = 0; k < targets.size(); ++k) targets[k] = name(k);
   Printer printer;
+  printer.name(effects());
   printer.assign(targets, numbers);
   return printer.text();
 }
@@ -79,8 +102,12 @@ TracedPass trace_pass() {
   using Pass = PassOf<Traced, D>;
   auto globals = variables<typename Pass::Globals>(global_name);
   TracedPass traced;
+  effects() = 0.0f;
   if constexpr (ScalarPass<Pass>) {
-    Pass::update(globals);
+    update_globals<Pass>(globals, TracedStage{true});
+    traced.finish = print_assignments(global_name, globals);
+  } else if constexpr (ItemPass<Pass>) {
+    Pass::each(globals, Traced("item"), TracedStage{true});
     traced.finish = print_assignments(global_name, globals);
   } else {
     const auto self = traced_fields<typename Pass::Self>("own");
@@ -94,7 +121,7 @@ TracedPass trace_pass() {
           Vec<Traced, D>::of([](int axis) { return Traced(fmt::format("separation[{}]", axis)); }));
       traced.pair = print_assignments(sum_name, next);
     }
-    traced.finish = print_stores(pass.finish(globals, self, TracedBarriers<D>()));
+    traced.finish = print_stores(pass.finish(globals, self, TracedStage{false}));
   }
   return traced;
 }

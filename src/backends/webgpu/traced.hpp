@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -29,11 +31,13 @@ class Traced {
 
 /// A branch or a loop that takes some numbers from `before` to `after`, which is made of `within`.
 struct Block {
-  std::string header;  ///< Such as "if {}".
-  std::vector<Traced> operands;
+  bool loops = false;  ///< While its first number is below `control`. Else it runs if `control`.
+  Traced control;
   std::vector<Traced> before;
   std::vector<Traced> within;
   std::vector<Traced> after;
+  std::size_t opened = 0;  ///< A block that was closed by then is not part of this one.
+  std::size_t closed = 0;
 };
 
 struct Node {
@@ -61,23 +65,45 @@ inline Traced select(const Traced& condition, const Traced& if_true, const Trace
   return Traced("select({}, {}, {})", {if_false, if_true, condition});
 }
 
-/// Traces `work`, which changes only `state`, as the body of a block.
-template <class State, class Work>
-void trace_block(std::string header, std::vector<Traced> operands, State& state, const Work& work) {
-  const auto block = std::make_shared<Block>(
-      Block{std::move(header), std::move(operands), to_numbers<Traced>(state), {}, {}});
-  state = from_numbers<Traced, State>([](std::size_t) { return Traced(std::string()); });
-  block->within = to_numbers<Traced>(state);
-  work();
-  block->after = to_numbers<Traced>(state);
-  state = from_numbers<Traced, State>([&](std::size_t k) {
-    return Traced(std::make_shared<Node>(Node{{}, {}, block, k}));
-  });
+/// What this thread has traced that reads or changes memory, in order: a number of no meaning that
+/// depends on all of it.
+Traced& effects();
+
+/// Adds a call to the effects, and returns its result. In `form`, {1} is the first operand.
+Traced effect(std::string form, std::vector<Traced> operands);
+
+/// Traces `work`, which takes numbers to their next values, as the body of a block.
+std::vector<Traced> trace_block(bool loops, const Traced& control, std::vector<Traced> numbers,
+                                const std::function<void(std::vector<Traced>&)>& work);
+
+template <class State>
+void set_numbers(State& state, const std::vector<Traced>& numbers, std::size_t first) {
+  state = from_numbers<Traced, State>([&](std::size_t k) { return numbers[first + k]; });
 }
 
 template <class State, class Work>
 void only_where(const Traced& condition, State& state, const Work& work) {
-  trace_block("if {}", {condition}, state, work);
+  const auto body = [&](std::vector<Traced>& numbers) {
+    set_numbers(state, numbers, 0);
+    work();
+    numbers = to_numbers<Traced>(state);
+  };
+  set_numbers(state, trace_block(false, condition, to_numbers<Traced>(state), body), 0);
+}
+
+template <class State, class Work>
+void repeat(const Traced& count, State& state, const Work& work) {
+  const auto counted = [&](const Traced& k) {
+    std::vector<Traced> numbers = to_numbers<Traced>(state);
+    numbers.insert(numbers.begin(), k);
+    return numbers;
+  };
+  const auto body = [&](std::vector<Traced>& numbers) {
+    set_numbers(state, numbers, 1);
+    work(numbers[0]);
+    numbers = counted(numbers[0] + 1.0f);
+  };
+  set_numbers(state, trace_block(true, count, counted(0.0f), body), 1);
 }
 
 /// Writes statements, each value once and after its operands.
@@ -101,6 +127,7 @@ class Printer {
 
   std::string fill_in(const std::string& form, const std::vector<Traced>& operands);
   std::string declare(std::string_view keyword, const std::string& expression);
+  void hoist(const Traced& value, std::size_t opened, std::set<const void*>& seen);
   const std::vector<std::string>& results(const Block& block);
 
   Known known_;

@@ -53,7 +53,8 @@ struct Derive {
         g.viscous_gain *
         lattice_sum<R, D, Weight::one>([&](const R& r) { return nearness(r, R(1.0f / support)); }) /
         settings.particle_volume;
-    g.clock.rest_pace = g.sound_speed * g.inverse_radius * (1 / courant_number) + g.viscous_pace;
+    g.clock.rest_pace = settings.pace_with_bodies(
+        g.sound_speed * g.inverse_radius * (1 / courant_number), g.viscous_pace);
   }
 };
 
@@ -121,18 +122,22 @@ struct Integrate {
   using Self = Fields<R, D, Position, Velocity, Acceleration>;
   using Result = Fields<R, D, Velocity, Displacement>;
 
-  RIADA_SHARED Result finish(const Globals& g, const Self& self, const auto& barriers) const {
+  RIADA_SHARED Result finish(const Globals& g, const Self& self, const auto& stage) const {
     const R dt = g.clock.dt;
-    const Vec<R, D> gravity = leading<D>(g.settings.gravity);
+    const Visitor<R, D> particle{self.position, self.velocity, g.template gravity<D>(),
+                                 g.settings.radius};
     const Vec<R, D> acceleration =
-        self.acceleration + gravity + g.pointer.acceleration(self.position);
-    const R friction =
-        integrate_walls(barriers, self.position, g.settings.radius, gravity).friction;
-    const Vec<R, D> velocity = (1.0f / (1.0f + 2.0f * g.settings.viscosity * friction * dt)) *
-                               (self.velocity + dt * acceleration);
+        self.acceleration + particle.gravity + g.pointer.acceleration(self.position);
+    const WallIntegrals<R, D> walls = integrate_walls(stage, particle);
+    const R grip = 2.0f * g.settings.viscosity;
+    const Vec<R, D> velocity = (1.0f / (1.0f + grip * walls.friction * dt)) *
+                               (self.velocity + dt * (acceleration + grip * walls.drive));
+    press_walls(stage, particle, g.scales(), [&](const WallIntegrals<R, D>& own) {
+      return grip * (own.drive - own.friction * velocity);
+    });
     const Motion<R, D> motion =
-        confine(barriers, self.position, Motion<R, D>{dt * velocity, velocity}, g.settings.spacing,
-                R(restitution));
+        g.move(stage, self.position, influence_at(stage, self.position, particle.gravity), velocity,
+               Vec<R, D>{}, R(restitution));
     return {{motion.velocity}, {motion.displacement}};
   }
 };

@@ -17,6 +17,7 @@ constexpr float wall_damping = 0.35f;          // Of rho c v, for motion across 
 constexpr float settling_by_gravity = 3;       // In units of g / c.
 constexpr float settling_by_stirring = 0.03f;  // In units of relative speed / R.
 constexpr float spray_fill = 0.65f;            // A kernel that is less full holds spray.
+constexpr float shifting = 0.15f;              // In units of c h, for a fluid that is sealed in.
 
 template <class R>
 struct Globals : Common<R> {
@@ -29,6 +30,7 @@ struct Globals : Common<R> {
   R damping_gain;
   R drag_gain;
   R crowd_gain;
+  R newborn_gain;  ///< Turns the unevenness of a new particle into its compression.
   R settling_rate;
   Vec<R, 3> still_slope;  ///< Of the compression in still water.
 };
@@ -77,64 +79,98 @@ struct Derive {
                      return Wendland<D>::shape(nearness(r, step));
                    });
 
+    g.newborn_gain = 1.0f / lattice_sum<R, D, Weight::positive_x>(shape);
+
     g.diffusion_gain = 2 * diffusion * h * g.sound_speed * g.gradient_gain;
     const R artificial =
         max(artificial_viscosity * h * g.sound_speed - 2.0f * (D + 2) * settings.viscosity, 0.0f);
     g.damping_gain = artificial * g.gradient_gain;
     g.drag_gain = 2.0f * settings.viscosity * g.gradient_gain;
-    g.settling_rate = settling_by_gravity * length(settings.gravity) / g.sound_speed;
-    g.still_slope = (1.0f / settings.stiffness) * settings.gravity;
+    g.settling_rate = settling_by_gravity * length(g.template gravity<3>()) / g.sound_speed;
+    g.still_slope = (1.0f / settings.stiffness) * g.template gravity<3>();
     g.viscous_pace = g.drag_gain * lattice_sum<R, D, Weight::one>(shape);
-    g.clock.rest_pace = g.sound_speed / (courant_number * h) + g.viscous_pace;
+    g.clock.rest_pace =
+        settings.pace_with_bodies(g.sound_speed / (courant_number * h), g.viscous_pace);
   }
 };
 
-/// Pressure forces, the new velocity, and the move.
-template <class R, int D>
-struct Momentum {
-  static constexpr std::string_view name = "wcsph_momentum";
+/// Pressure forces, the new velocity, and the move. A sealed fluid and an outlet need to know how
+/// lopsided a particle's neighbours lie. That sum has a price, so it is for them alone.
+template <class R, int D, bool Ducted>
+struct MomentumOf {
   using Globals = wcsph::Globals<R>;
   using Self = Fields<R, D, Position, Velocity, Acceleration, NewCompression, Load>;
   using Other = Fields<R, D, Load>;
   using Result = Fields<R, D, Velocity, Compression, Displacement>;
 
   Vec<R, D> push;
+  Vec<R, D> crowding;
 
   RIADA_SHARED void pair(const Globals& g, const Self& self, const Other& other,
                          const Vec<R, D>& separation) {
-    const R u = nearness(length(separation), g.inverse_radius);
-    push += ((self.load + other.load) * Wendland<D>::gradient_shape(u)) * separation;
+    const R shape = Wendland<D>::gradient_shape(nearness(length(separation), g.inverse_radius));
+    push += ((self.load + other.load) * shape) * separation;
+    if constexpr (Ducted) crowding += shape * separation;
   }
 
-  RIADA_SHARED Result finish(const Globals& g, const Self& self, const auto& barriers) const {
-    const Vec<R, D> gravity = leading<D>(g.settings.gravity);
-    const WallIntegrals<R, D> walls =
-        integrate_walls(barriers, self.position, g.settings.radius, gravity);
+  RIADA_SHARED Result finish(const Globals& g, const Self& self, const auto& stage) const {
+    const Vec<R, D> gravity = g.template gravity<D>();
+    const Visitor<R, D> particle{self.position, self.velocity, gravity, g.settings.radius};
+    const WallIntegrals<R, D> walls = integrate_walls(stage, particle);
+    const Influence<R, D> zones = influence_at(stage, self.position, gravity);
 
-    // The wall takes the particle's pressure, continued hydrostatically. It never pulls.
-    const Vec<R, D> toward = distance_of(walls.gradient).inverse * walls.gradient;
-    const R wall_load = self.load + wall_damping * g.sound_speed * dot(self.velocity, toward);
-    Vec<R, D> wall_push = (2.0f * g.wall_gain * wall_load) * walls.gradient + walls.head;
-    wall_push = flag<R>(dot(wall_push, toward) > 0.0f) * wall_push;
-    const Vec<R, D> pressure = g.gradient_gain * push - wall_push;
+    // The wall takes the particle's pressure, continued hydrostatically. With air it never pulls.
+    const R wall_load = self.load + wall_damping * g.sound_speed * walls.impact *
+                                        distance_of(walls.gradient).inverse;
+    const auto push_of = [&](const WallIntegrals<R, D>& some) {
+      return (2.0f * g.wall_gain * wall_load) * some.gradient + some.head;
+    };
+    const R pushes = max(flag<R>(dot(push_of(walls), walls.gradient) > 0.0f), g.settings.sealed);
+    Vec<R, D> pressure = g.gradient_gain * push - pushes * push_of(walls);
+
+    // Without a surface, only differences of pressure count, and particles are shifted toward an
+    // even spread (Sun, Colagrossi, Marrone and Zhang 2017).
+    Vec<R, D> shift;
+    if constexpr (Ducted) {
+      const Vec<R, D> lopsided = g.gradient_gain * crowding - g.wall_gain * walls.gradient;
+      const R sealed = g.settings.sealed * (1.0f - max(zones.driven, zones.leaving));
+      pressure -= (2.0f * sealed * self.load + zones.leaving * (self.load + zones.head)) * lopsided;
+      shift =
+          (sealed * shifting * g.clock.dt * g.sound_speed * 0.5f * g.settings.radius) * lopsided;
+    }
 
     // The solid part of the kernel carries the same share of the weight as the rest does: all of
     // it in still water, and none in free fall.
     const R carried =
-        0.0f - dot(pressure, gravity) / dot(gravity, (1.0f - walls.cover) * gravity, R(negligible));
-    const R weight = 1.0f - walls.cover * clamp(carried, 0.0f, 1.0f);
-    const Vec<R, D> acceleration =
-        pressure + weight * gravity + self.acceleration + g.pointer.acceleration(self.position);
+        clamp(R(0.0f - dot(pressure, gravity) /
+                           dot(gravity, (1.0f - walls.cover) * gravity, R(negligible))),
+              0.0f, 1.0f);
+    Vec<R, D> forces = pressure + (1.0f - walls.cover * carried) * gravity;
+    forces = select(zones.leaving > 0.0f, dot(forces, zones.outward) * zones.outward, forces);
 
-    const R kick = 0.5f * (g.clock.last_dt + g.clock.dt);
-    const R friction = 2.0f * (g.settings.viscosity) * g.wall_gain * walls.friction;
+    const R kick = g.clock.kick();
+    const R grip = 2.0f * g.settings.viscosity * g.wall_gain;
+    const Vec<R, D> acceleration =
+        forces + self.acceleration + grip * walls.drive + g.pointer.acceleration(self.position);
     const Vec<R, D> velocity =
-        (1.0f / (1.0f + friction * kick)) * (self.velocity + kick * acceleration);
-    const Motion<R, D> motion =
-        confine(barriers, self.position, Motion<R, D>{g.clock.dt * velocity, velocity},
-                g.settings.spacing, R(0.0f));
+        (1.0f / (1.0f + grip * walls.friction * kick)) * (self.velocity + kick * acceleration);
+    press_walls(stage, particle, g.scales(), [&](const WallIntegrals<R, D>& own) {
+      return grip * (own.drive - own.friction * velocity) - pushes * push_of(own) -
+             (own.cover * carried) * gravity;
+    });
+    const Motion<R, D> motion = g.move(stage, self.position, zones, velocity, shift, R(0.0f));
     return {{motion.velocity}, {self.new_compression}, {motion.displacement}};
   }
+};
+
+template <class R, int D>
+struct Momentum : MomentumOf<R, D, false> {
+  static constexpr std::string_view name = "wcsph_momentum";
+};
+
+template <class R, int D>
+struct DuctedMomentum : MomentumOf<R, D, true> {
+  static constexpr std::string_view name = "wcsph_ducted_momentum";
 };
 
 /// The new density and pressure, and the viscous forces for the next step.
@@ -170,22 +206,31 @@ struct Continuity {
     stirring = max(stirring, u * abs(approach));
   }
 
-  RIADA_SHARED Result finish(const Globals& g, const Self& self, const auto& barriers) const {
+  RIADA_SHARED Result finish(const Globals& g, const Self& self, const auto& stage) const {
     const WallIntegrals<R, D> walls =
-        integrate_walls(barriers, self.position, g.settings.radius, Vec<R, D>{});
+        integrate_walls(stage, Visitor<R, D>{self.position, self.velocity, {}, g.settings.radius});
+    const Influence<R, D> zones = influence_at(stage, self.position, g.template gravity<D>());
     const R stir = 4.0f * stirring * g.inverse_radius;  // About the largest relative speed.
 
     // A splash would swell the fluid for good if the rate alone were integrated. So the density
     // also settles, slowly, toward the one that summation gives.
     const R summed = g.crowd_gain * crowd + walls.cover - 1.0f;
-    const R settling = g.settling_rate + settling_by_stirring * stir * g.inverse_radius;
+    const R airy = 1.0f - max(g.settings.sealed, zones.driven);
+    const R settling = airy * (g.settling_rate + settling_by_stirring * stir * g.inverse_radius);
     const R rate = g.gradient_gain * inflow + g.diffusion_gain * unevenness +
-                   2.0f * g.wall_gain * dot(self.velocity, walls.gradient) +
+                   2.0f * g.wall_gain * (1.0f - zones.driven) * walls.approach +
                    settling * (summed - self.compression);
 
-    // The liquid bears no tension, and spray no pressure.
-    const R compression =
-        clamp(R(self.compression + g.clock.dt * rate), 0.0f, max(summed + (1 - spray_fill), 0.0f));
+    // A particle that was just emitted takes after those ahead, and one that leaves after the
+    // outlet.
+    const auto newborn = zones.driven * flag<R>(abs(self.compression) < negligible) > 0.0f;
+    R compression =
+        select(newborn, g.newborn_gain * unevenness, self.compression + g.clock.dt * rate);
+
+    // With air about, the liquid bears no tension, and spray no pressure.
+    compression =
+        clamp(compression, -0.25f * g.settings.sealed, max(summed + (1 - spray_fill), 1.0f - airy));
+    compression = select(zones.leaving > 0.0f, zones.head / g.settings.stiffness, compression);
     const R load =
         g.settings.stiffness * tait::pressure(compression) / power<2>(R(1.0f + compression));
     const R signal = g.sound_speed * tait::sound_speed(compression) + stir;

@@ -1,6 +1,6 @@
 // What runs on one thread between the passes over particles.
 
-@bind var<storage, read_write> raised: array<atomic<u32>>;
+@bind var<storage, read> starts: array<u32>;
 
 fn word(k: u32) -> f32 {
   return state.globals[k / 4u][k % 4u];
@@ -31,8 +31,14 @@ fn append(wanted: u32) {
     state.overflowed |= u32(added < wanted);
     state.first_new = state.count;
     state.first_new_id = state.next_id;
-    state.count += added;
     state.next_id += added;
-    state.globals[0][0] = f32(world.capacity - state.count);
+    keep(state.count + added);
+  }
+}
+
+fn keep(count: u32) {
+  if state.skipping == 0u {
+    state.count = count;
+    state.globals[0][0] = f32(world.capacity - count);
   }
 }

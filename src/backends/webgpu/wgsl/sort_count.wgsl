@@ -14,6 +14,10 @@ fn main(thread: Thread) {
   }
   var place = Place(record0[i], record1[i]);
   if moves {
+    if record3[i].x == 0x1p100f {
+      entries[i].bin = left_out;
+      return;
+    }
     place = moved(place, record3[i].xyz);
   }
   aside[i] = place.low;

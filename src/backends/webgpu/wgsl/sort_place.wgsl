@@ -7,7 +7,7 @@
 @compute @workgroup_size(threads)
 fn main(thread: Thread) {
   let i = item_of(thread);
-  if !is_particle(i) {
+  if !is_particle(i) || entries[i].bin == left_out {
     return;
   }
   let entry = entries[i];

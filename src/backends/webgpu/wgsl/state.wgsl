@@ -25,14 +25,14 @@ struct World {
   cells: vec3i,
   gauges: u32,
   wraps: vec3u,
-  barrier_numbers: u32,
+  unused: u32,
   block_shift: vec3u,
   spare: u32,
 }
 
 @bind var<uniform> world: World;
 
-// `raised` has a word for each of the globals, and then this flag.
+// `raised` has a word for each of the globals, then this flag, and then the sums.
 const strays_word = 128u;
 
 struct Thread {

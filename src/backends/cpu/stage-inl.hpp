@@ -1,0 +1,60 @@
+// Included once for each instruction set: see hwy/foreach_target.h.
+#if defined(RIADA_STAGE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef RIADA_STAGE_INL
+#undef RIADA_STAGE_INL
+#else
+#define RIADA_STAGE_INL
+#endif
+
+#include "backends/cpu/pack-inl.hpp"
+#include "program/storage.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace riada::HWY_NAMESPACE {
+
+/// The stage as a pass over particles sees it.
+class PackStage {
+ public:
+  Pack live;  ///< 1 in each lane that has a particle of its own.
+
+  explicit PackStage(const PlainStage<float>& plain) : plain_(plain), rows_(plain.row_words) {
+    for (std::size_t k = 0; k < rows_.size(); ++k) rows_[k] = plain.rows[k];
+  }
+
+  template <class Row>
+  [[nodiscard]] const Row& read(const Pack& word) const {
+    return *reinterpret_cast<const Row*>(rows_.data() + static_cast<int>(hn::GetLane(word.raw)));
+  }
+
+  [[nodiscard]] Pack look(const Pack& record, const Pack& word) const {
+    const auto place = hn::Add(hn::ShiftLeft<2>(whole(record)), whole(word));
+    const auto last = hn::Set(Integers(), static_cast<std::int32_t>(4 * plain_.last_lookup + 3));
+    return Pack(hn::GatherIndex(Floats(), reinterpret_cast<const float*>(plain_.lookups),
+                                hn::Min(hn::Max(place, hn::Zero(Integers())), last)));
+  }
+
+  [[nodiscard]] Vec<Pack, 4> look_record(const Pack& record) const {
+    std::array<std::int32_t, lanes> places;
+    hn::StoreU(whole(record), Integers(), places.data());
+    const std::array<Pack, 4> words = gather(
+        plain_.lookups, [&](int lane) { return &plain_.lookup(places[lane]) - plain_.lookups; });
+    return {{words[0], words[1], words[2], words[3]}};
+  }
+
+  void add(const Pack& slot, const Pack& value) const {
+    plain_.add(hn::GetLane(slot.raw), hn::GetLane(hn::SumOfLanes(Floats(), (live * value).raw)));
+  }
+
+ private:
+  static hn::Vec<Integers> whole(const Pack& number) {
+    return hn::ConvertTo(Integers(), number.raw);
+  }
+
+  PlainStage<float> plain_;
+  std::vector<Pack> rows_;
+};
+
+}  // namespace riada::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

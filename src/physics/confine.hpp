@@ -1,0 +1,138 @@
+#pragma once
+
+#include "physics/barrier.hpp"
+
+// Whatever the forces do, no move passes a wall.
+namespace riada {
+
+/// Particles stay this many spacings from every wall.
+constexpr float wall_margin = 0.1f;
+
+/// A particle's next move.
+template <class R, int D>
+struct Motion {
+  Vec<R, D> displacement;
+  Vec<R, D> velocity;
+  R stopped{};  ///< 1 if a wall changed it.
+
+  /// Takes back `excess` of the move toward a wall, and reflects the speed toward it.
+  RIADA_SHARED void stop(const Vec<R, D>& toward, const R& excess, const R& restitution) {
+    const R hit = flag<R>(excess > 0.0f);
+    displacement -= (hit * excess) * toward;
+    velocity -= (hit * (1.0f + restitution) * max(dot(velocity, toward), 0.0f)) * toward;
+    stopped = max(stopped, hit);
+  }
+};
+
+/// A move that ends inside a convex container has not left it, and a move that stays before the
+/// tangent plane of a convex solid has not entered it, however long or thin either is.
+template <class R, int D>
+RIADA_SHARED void stop_at(Motion<R, D>& motion, const Convex<R, D>& shape, const Vec<R, D>& offset,
+                          const R& margin, const R& restitution) {
+  const Sighting<R, D> seen = shape.sight(offset);
+  const auto inside = seen.distance < 0.0f;
+  const R intrusion = margin - seen.distance - dot(motion.displacement, seen.normal);
+  motion.stop(R(-1.0f) * seen.normal, select(inside, R(0.0f), intrusion), restitution);
+  RIADA_UNROLL
+  for (int k = 0; k < D; ++k) {
+    const Bearing<R, D> end = shape.bounds[k].bearing(offset + motion.displacement);
+    motion.stop(end.normal, select(inside, end.excess + margin, 0.0f), restitution);
+  }
+}
+
+/// The same for a mesh, whose planes are known only for `sight` around.
+template <class R, int D>
+RIADA_SHARED void stop_at(Motion<R, D>& motion, const Fence<R, D>& fence, const R& sight,
+                          const R& margin, const R& restitution) {
+  const Distance<R> move = distance_of(motion.displacement);
+  motion.displacement = min(sight * move.inverse, 1.0f) * motion.displacement;
+  const Planes<R, D>& planes = fence.planes;
+  RIADA_UNROLL
+  for (int k = 0; k < D; ++k) {
+    const R intrusion = margin - planes.gaps[k] - dot(motion.displacement, planes.normals[k]);
+    motion.stop(R(-1.0f) * planes.normals[k], fence.found * intrusion, restitution);
+  }
+  motion.stopped = max(motion.stopped, fence.shut_in);
+}
+
+/// How moves are checked.
+template <class R>
+struct Guard {
+  R spacing;
+  R radius;
+  R restitution;
+};
+
+template <class R, int D>
+struct Checked {
+  Motion<R, D> motion;
+  Motion<R, D> ride;  ///< Of a solid that stopped it, where the particle is. A container's if any.
+};
+
+/// Checks a move in the frame of each solid, and tells `hit(barrier, k, change of velocity,
+/// offset)`.
+template <class R, int D>
+RIADA_SHARED Checked<R, D> stop_at_walls(const auto& stage, const Vec<R, D>& position,
+                                         const Motion<R, D>& wanted, const Guard<R>& guard,
+                                         const R& margin, const auto& hit) {
+  const auto check = [&](Checked<R, D>& checked, const Barrier<R, D>& barrier, const R& k) {
+    Motion<R, D>& motion = checked.motion;
+    const Matrix<R, D>& axes = barrier.goal.axes;
+    const Vec<R, D> offset = barrier.shape.offset_of(position);
+    const Vec<R, D> point = barrier.carriage.axes * offset;
+    const Vec<R, D> ride = barrier.goal.center - barrier.shape.center + (axes.undo(point) - offset);
+    const R reach = length(motion.displacement - ride) + margin;
+    const auto near = barrier.shape.clearance(point) < reach;
+    only_where(near, checked, [&] {
+      const Vec<R, D> velocity = barrier.carriage.velocity_at(offset);
+      const Motion<R, D> before{axes * (motion.displacement - ride),
+                                axes * (motion.velocity - velocity)};
+      Motion<R, D> after = before;
+      barrier.by_kind(
+          after, [&] { stop_at(after, barrier.shape, point, margin, guard.restitution); },
+          [&] {
+            stop_at(after, fence_at(stage, barrier.facets, point),
+                    select(near, guard.radius, reach), margin, guard.restitution);
+          });
+      const Vec<R, D> change = axes.undo(after.velocity - before.velocity);
+      motion.displacement += axes.undo(after.displacement - before.displacement);
+      motion.velocity += change;
+      motion.stopped = max(motion.stopped, after.stopped);
+      const auto takes = after.stopped * (1.0f + barrier.hollow) > checked.ride.stopped;
+      checked.ride = {select(takes, ride, checked.ride.displacement),
+                      select(takes, velocity, checked.ride.velocity),
+                      select(takes, 1.0f + barrier.hollow, checked.ride.stopped)};
+      hit(barrier, k, change, offset);
+    });
+  };
+  return fold_barriers<D, R>(stage, Checked<R, D>{wanted, {}}, check);
+}
+
+/// In a wedge, one wall may push the particle through the other; it then stays where it is on one
+/// of them. Measured solids get the reaction, with `scales` made for changes of velocity.
+template <class R, int D>
+RIADA_SHARED Motion<R, D> confine(const auto& stage, const Vec<R, D>& position,
+                                  const Motion<R, D>& wanted, const Guard<R>& guard,
+                                  const Scales<R>& scales) {
+  const R margin = wall_margin * guard.spacing;
+  const auto react = [&](const Barrier<R, D>& barrier, const R& k, const Vec<R, D>& change,
+                         const Vec<R, D>& offset) {
+    Nothing nothing;
+    only_where(barrier.measured * dot(change, change) > 0.0f, nothing, [&] {
+      scales.react(stage, k, (barrier.measured * barrier.firmness) * change, offset);
+    });
+  };
+  Motion<R, D> motion = stop_at_walls(stage, position, wanted, guard, margin, react).motion;
+  only_where(motion.stopped > 0.0f, motion, [&] {
+    const Motion<R, D> ride =
+        stop_at_walls(stage, position, Motion<R, D>{motion.displacement, motion.velocity}, guard,
+                      R(0.5f * margin), [](const auto&...) {})
+            .ride;
+    const auto wedged = ride.stopped * motion.stopped > 0.0f;
+    motion = {select(wedged, ride.displacement, motion.displacement),
+              select(wedged, ride.velocity, motion.velocity), motion.stopped};
+  });
+  return motion;
+}
+
+}  // namespace riada

@@ -1,0 +1,174 @@
+// An engine's state as the tensors of a checkpoint of format 1.
+
+#include <fmt/format.h>
+
+#include "riada/error.hpp"
+#include "simulation/engine.hpp"
+#include "simulation/solids.hpp"
+#include "solvers/emitters.hpp"
+
+namespace riada {
+namespace {
+
+// These are stored number by number, so a change to one needs a new format.
+static_assert(sizeof(Mover<float>) == 44 * sizeof(float));
+static_assert(sizeof(BarrierPose<float, 3>) == 30 * sizeof(float));
+
+template <class Number>
+const std::vector<Number>& numbers_in(const Tensors& tensors, const std::string& name,
+                                      std::optional<std::size_t> size) {
+  const auto found = tensors.find(name);
+  const auto* numbers =
+      found == tensors.end() ? nullptr : std::get_if<std::vector<Number>>(&found->second.numbers);
+  if (numbers != nullptr && numbers->size() == size.value_or(numbers->size())) return *numbers;
+  throw InputError(
+      fmt::format("the checkpoint's \"{}\" do not fit this scene; start the run anew", name));
+}
+
+/// The stretches of the stage's rows that change, under the names of their tensors.
+template <int D>
+std::map<std::string, std::vector<std::span<float>>> changing(std::vector<float>& rows) {
+  using Shelves = Directory<float>;
+  const auto& directory = *reinterpret_cast<const Shelves*>(rows.data());
+  std::map<std::string, std::vector<std::span<float>>> parts;
+  for (int k = 0; k < static_cast<int>(directory.movers.count); ++k) {
+    auto& barrier = row_in<Barrier<float, D>>(rows, &Shelves::barriers, k);
+    parts["solid_motions"].push_back(numbers_of<float>(mover_in(rows, k)));
+    parts["solid_frames"].push_back(
+        numbers_of<float>(barrier).first(to_numbers<float>(pose_of(barrier)).size()));
+  }
+  for (int k = 0; k < static_cast<int>(directory.nozzles.count); ++k) {
+    parts["emitter_travels"].emplace_back(&row_in<Nozzle<float>>(rows, &Shelves::nozzles, k).travel,
+                                          1);
+    parts["emitter_speeds"].emplace_back(&row_in<ZoneRow<float, D>>(rows, &Shelves::zones, k).speed,
+                                         1);
+  }
+  return parts;
+}
+
+auto changing(std::vector<float>& rows, int dimensions) {
+  return dimensions == 2 ? changing<2>(rows) : changing<3>(rows);
+}
+
+/// The globals that a run's past decides, under the names of their tensors.
+auto changing(Common<float>& globals) {
+  Settings<float>& settings = globals.settings;
+  const auto one = [](float& number) { return std::span(&number, 1); };
+  return std::map<std::string, std::span<float>>{
+      {"last_step", one(globals.clock.last_dt)},
+      {"pace", one(globals.clock.pace)},
+      {"signal_time", numbers_of<float>(globals.timeline.time)},
+      {"gravity", numbers_of<float>(settings.gravity)},
+      {"gravity_variation", numbers_of<float>(globals.timeline.gravity)},
+      {"density", one(settings.rest_density)},
+      {"viscosity", one(settings.viscosity)},
+      {"stiffness", one(settings.stiffness)},
+      {"fixed_step", one(settings.time_step)},
+      {"lightness", one(settings.lightness)}};
+}
+
+Common<float> common_of(Executor& executor) {
+  const auto words = executor.read_globals();
+  return from_numbers<float, Common<float>>([&](std::size_t k) { return words[k]; });
+}
+
+void store_particles(Tensors& tensors, const Particles& particles, const Setup& setup) {
+  const Space& space = setup.layout.space;
+  std::vector<std::int64_t> places(3 * particles.size());
+  std::vector<float> velocities(places.size());
+  std::vector<std::uint32_t> ids(particles.size());
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    ids[i] = particles.id(i);
+    for (int a = 0; a < 3; ++a) {
+      places[3 * i + a] =
+          Space::units(particles.records[low_record][i], particles.records[high_record][i], a);
+      velocities[3 * i + a] = particles.number(Velocity<float, 3>::info, i, a);
+    }
+  }
+  tensors["ids"] = {std::move(ids)};
+  tensors["places"] = {std::move(places), 3};
+  tensors["velocities"] = {std::move(velocities), 3};
+  tensors["origin"] = {std::vector(space.origin.begin(), space.origin.end())};
+  tensors["unit"] = {std::vector(space.unit.begin(), space.unit.end())};
+  for (const FieldInfo& field : setup.solver.carried) {
+    std::vector<float> values(particles.size());
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = particles.number(field, i);
+    tensors[std::string(field.name)] = {std::move(values)};
+  }
+}
+
+Particles load_particles(const Tensors& tensors, const Setup& setup) {
+  const Space& space = setup.layout.space;
+  const auto& ids = numbers_in<std::uint32_t>(tensors, "ids", std::nullopt);
+  const auto& places = numbers_in<std::int64_t>(tensors, "places", 3 * ids.size());
+  const auto& velocities = numbers_in<float>(tensors, "velocities", 3 * ids.size());
+  const auto& origin = numbers_in<double>(tensors, "origin", 3);
+  const auto& unit = numbers_in<float>(tensors, "unit", 3);
+  Particles particles(setup.layout.fields.records(), ids.size());
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    particles.records[high_record][i].words[last_word] = ids[i];
+    for (int a = 0; a < 3; ++a) {
+      const double units =
+          static_cast<double>(places[3 * i + a]) * (double{unit[a]} / space.unit[a]);
+      space.add_units(particles.records[low_record][i], particles.records[high_record][i], a,
+                      std::llrint(units + (origin[a] - space.origin[a]) / space.unit[a]));
+      particles.set_number(Velocity<float, 3>::info, i, a, velocities[3 * i + a]);
+    }
+  }
+  for (const FieldInfo& field : setup.solver.carried) {
+    const auto& values = numbers_in<float>(tensors, std::string(field.name), ids.size());
+    for (std::size_t i = 0; i < ids.size(); ++i) particles.set_number(field, i, 0, values[i]);
+  }
+  return particles;
+}
+
+}  // namespace
+
+Tensors Engine::snapshot() {
+  Tensors tensors;
+  store_particles(tensors, executor_->read_particles().get(), setup_);
+  tensors["leg"] = {std::vector<double>{leg_end_, remaining_}};
+  tensors["counts"] = {
+      std::vector<std::int64_t>{static_cast<std::int64_t>(steps_), executor_->tally().next_id,
+                                static_cast<std::int64_t>(capacity_), setup_.features.solids}};
+  Common<float> globals = common_of(*executor_);
+  for (const auto& [name, numbers] : changing(globals))
+    tensors[name] = {std::vector(numbers.begin(), numbers.end())};
+  std::vector<float> rows = executor_->read_rows();
+  for (const auto& [name, parts] : changing(rows, setup_.layout.dimensions)) {
+    std::vector<float> numbers;
+    for (const std::span<float> part : parts)
+      numbers.insert(numbers.end(), part.begin(), part.end());
+    tensors[name] = {std::move(numbers), parts.front().size()};
+  }
+  return tensors;
+}
+
+void Engine::restore(const Tensors& snapshot) {
+  Particles particles = load_particles(snapshot, setup_);
+  const auto& leg = numbers_in<double>(snapshot, "leg", 2);
+  const auto& counts = numbers_in<std::int64_t>(snapshot, "counts", 4);
+  Common<float> globals = common_of(*executor_);
+  for (const auto& [name, numbers] : changing(globals))
+    std::ranges::copy(numbers_in<float>(snapshot, name, numbers.size()), numbers.begin());
+  std::vector<float> rows = setup_.layout.stage->rows;
+  for (const auto& [name, parts] : changing(rows, setup_.layout.dimensions)) {
+    const std::size_t width = parts.front().size();
+    const float* next = numbers_in<float>(snapshot, name, parts.size() * width).data();
+    for (const std::span<float> part : parts)
+      std::copy_n(std::exchange(next, next + width), width, part.begin());
+  }
+
+  leg_end_ = leg[0];
+  remaining_ = static_cast<float>(leg[1]);
+  steps_ = counts[0];
+  if (counts[3] > 0) let_solids_move();
+  executor_->write_globals(to_numbers<float>(globals), 0);
+  change(globals.settings);
+  executor_->write_particles(std::move(particles), static_cast<std::uint32_t>(counts[1]));
+  reserve(counts[2]);
+  executor_->write_rows(rows);
+  settle();
+}
+
+}  // namespace riada

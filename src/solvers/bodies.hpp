@@ -1,0 +1,78 @@
+#pragma once
+
+#include "physics/rigid.hpp"
+#include "solvers/common.hpp"
+
+// The passes that move the solids, for every solver. A step first plans where each will be, so that
+// the particles can keep clear. The fluid's load then changes the velocities, and contacts correct
+// them, before the fluid's density feels them.
+namespace riada {
+
+/// The three rows of one solid.
+template <class R, int D>
+struct SolidRows {
+  R number;
+  Barrier<R, D> barrier;
+  Build<R> build;
+  Mover<R> mover;
+
+  RIADA_SHARED static SolidRows read(const auto& stage, const R& k) {
+    const Directory<R> directory = directory_of<R>(stage);
+    return {k, row_at<Barrier<R, D>>(stage, directory.barriers, k),
+            row_at<Build<R>>(stage, directory.builds, k),
+            row_at<Mover<R>>(stage, directory.movers, k)};
+  }
+
+  RIADA_SHARED void write(const auto& stage) {
+    const Directory<R> directory = directory_of<R>(stage);
+    mover.drive(barrier.carriage, build);
+    stage.write(directory.barriers.template place<Barrier<R, D>>(number), pose_of(barrier));
+    stage.write(directory.movers.template place<Mover<R>>(number), mover);
+  }
+};
+
+template <class R, int D>
+struct PlanSolids : ForEachItem {
+  static constexpr std::string_view name = "plan_solids";
+  using Globals = Common<R>;
+
+  RIADA_SHARED static void each(const Globals& g, const R& k, const auto& stage) {
+    auto solid = SolidRows<R, D>::read(stage, k);
+    const R& time = g.timeline.time.value;
+    solid.mover.drift(g.clock.dt);
+    solid.mover.follow(solid.build.translation.at(stage, time),
+                       solid.build.rotation.at(stage, time));
+    solid.barrier.goal = solid.mover.template goal<D>(solid.build);
+    solid.write(stage);
+  }
+};
+
+template <class R, int D>
+struct MoveSolids : ForEachItem {
+  static constexpr std::string_view name = "move_solids";
+  using Globals = Common<R>;
+
+  RIADA_SHARED static void each(const Globals& g, const R& k, const auto& stage) {
+    auto solid = SolidRows<R, D>::read(stage, k);
+    const Build<R>& build = solid.build;
+    Mover<R>& mover = solid.mover;
+    solid.barrier.shape.center = solid.barrier.goal.center;
+    solid.barrier.carriage.axes = solid.barrier.goal.axes;
+
+    const Wrench<R> sum = take_wrench(stage, k, Slot::fluid);
+    const R energy = g.settings.template particle_mass<D>() * g.settings.stiffness;
+    mover.load.force = (energy / g.settings.radius) * sum.force;
+    mover.load.torque = energy * sum.torque + cross(mover.rotation * build.arm, mover.load.force);
+
+    const Matrix<R, 3> axes = mover.rotation.template axes<3>();
+    const Vec<R, 3> wobble =
+        inverse_or_zero(build.inverse_moment) * cross(build.momentum(axes, mover.spin), mover.spin);
+    const Vec<R, 3> acceleration = build.inverse_mass * mover.load.force + g.template gravity<3>();
+    mover.yield = build.yield(axes);
+    mover.push(g.clock.kick() * build.along(acceleration),
+               g.clock.kick() * (mover.yield * (mover.load.torque + wobble)));
+    solid.write(stage);
+  }
+};
+
+}  // namespace riada

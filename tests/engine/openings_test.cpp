@@ -1,0 +1,120 @@
+// Fluid that comes and goes, and fluid without a surface.
+#include <set>
+
+#include "helpers.hpp"
+
+namespace riada {
+namespace {
+
+ON_EACH_BACKEND(Emitters);
+ON_EACH_BACKEND(DuctFlow);
+
+const std::string nozzle = R"(
+spacing = 0.01
+duration = 0.5
+emitter = [{ rectangle = { center = [0, 0, 0], size = [0.1, 0.1] }, direction = [1, 0, 0], speed = 1 }]
+)";
+
+TEST_P(Emitters, FillAnEmptySceneAtTheirRate) {
+  for (const std::string method : {"wcsph", "classic"}) {
+    Simulation simulation = start(nozzle, {"solver.method=" + method});
+    EXPECT_TRUE(simulation.frame().get().ids.empty());
+    simulation.advance_to(0.5);
+    const Frame frame = simulation.frame().get();
+    EXPECT_NEAR(frame.ids.size(), 5000, 100);
+    EXPECT_EQ(std::set(frame.ids.begin(), frame.ids.end()).size(), frame.ids.size());
+    EXPECT_NEAR(mean_velocity(frame)[0], 1, 0.01);
+    EXPECT_EQ(simulation.census().particles_emitted, frame.ids.size());
+  }
+}
+
+TEST_P(Emitters, KeepToTheirTimesAndTables) {
+  Simulation simulation = start(R"(
+spacing = 0.01
+duration = 1
+gravity = [0, 0, 0]
+emitter = [{ disc = { center = [0, 0, 0], radius = 0.033 }, direction = [1, 2, 2], speed = 2, start = 0.05, stop = 0.15 },
+           { rectangle = { center = [1, 0, 0], size = [0.025, 0.04] }, direction = [0, 0, 1], speed = { time = [0, 0.2], speed = [2, 1] } }]
+)");
+  simulation.advance_to(0.2);
+  EXPECT_NEAR(simulation.census().fluid_particles, 3.1416 * 3.3 * 3.3 * 20 + 10 * 30, 45);
+}
+
+TEST_P(Emitters, AndSinksAccountForEveryParticle) {
+  Simulation simulation =
+      start(nozzle + "sink = [{ box = { min = [0.1, -1, -1], max = [0.2, 1, 1] } }]");
+  simulation.advance_to(0.3);
+  const Census census = simulation.census();
+  EXPECT_NEAR(census.fluid_particles, 1000, 100);
+  EXPECT_NEAR(census.particles_emitted, 3000, 100);
+  EXPECT_EQ(census.fluid_particles + census.particles_removed, census.particles_emitted);
+  EXPECT_EQ(census.particles_lost, 0);
+}
+
+TEST_P(DuctFlow, FromAnInletBecomesPoiseuilles) {
+  Simulation simulation = start(R"(
+dimensions = 2
+spacing = 0.005
+duration = 1
+gravity = [0, 0]
+materials.water.kinematic_viscosity = 2e-3
+fluid = [{ box = { min = [0, 0], max = [0.5, 0.1] } }]
+solid = [{ box = { min = [0, 0], max = [0.5, 0.1] }, container = true }]
+emitter = [{ rectangle = { center = [0, 0.05], size = 0.1 }, direction = [1, 0], speed = { time = [0, 0.5, 1], speed = [0, 0.2, 0.2] } }]
+outlet = [{ rectangle = { center = [0.5, 0.05], size = 0.1 }, direction = [1, 0] }]
+probe = [{ name = "v", type = "velocity", at = [0.3, 0.05] },
+         { name = "up", type = "pressure", at = [0.2, 0.05] }, { name = "down", type = "pressure", at = [0.4, 0.05] }]
+)");
+  const std::vector<double> means = mean_probes(simulation, 3, 5);
+  EXPECT_NEAR(means[0], 0.3, 0.01);
+  EXPECT_NEAR(means[2] - means[3], 96, 8);
+  EXPECT_NEAR(simulation.census().fluid_particles, 1950, 50);
+}
+
+TEST_P(DuctFlow, InAnOpenChannelKeepsTheOutletsLevel) {
+  Simulation simulation = start(R"(
+dimensions = 2
+spacing = 0.01
+duration = 1
+fluid = [{ box = { min = [0, 0], max = [1, 0.2] }, velocity = [0.4, 0] }]
+solid = [{ box = { min = [0, 0], max = [1, 0.4] }, container = true, wall = "free-slip" }]
+emitter = [{ rectangle = { center = [0, 0.1], size = 0.2 }, direction = [1, 0], speed = 0.4 }]
+outlet = [{ rectangle = { center = [1, 0.2], size = 0.4 }, direction = [1, 0], level = 0.2 }]
+probe = [{ name = "level", at = [0.5, 0] }, { name = "v", type = "velocity", at = [0.5, 0.1] }]
+)");
+  const std::vector<double> means = mean_probes(simulation, 4, 8);
+  EXPECT_NEAR(means[0], 0.2, 0.01);
+  EXPECT_NEAR(means[1], 0.4, 0.04);
+  EXPECT_EQ(simulation.census().particles_lost, 0);
+}
+
+TEST_P(DuctFlow, UnderASlidingLidIsGhias) {
+  Simulation simulation(load_scene("cavity_2d"), {GetParam()});
+  const std::vector<double> means = mean_probes(simulation, 10, 15);
+  EXPECT_NEAR(means[0], -0.2058, 0.01);
+  EXPECT_NEAR(means[1], 0.0545, 0.01);
+}
+
+TEST_P(DuctFlow, OfWavesEndsInAnAbsorber) {
+  const auto left_over = [&](const std::string& more) {
+    Simulation simulation = start(R"(
+dimensions = 2
+spacing = 0.01
+duration = 1
+fluid = [{ box = { min = [0, 0], max = [1.5, 0.15] } }, { box = { min = [0, 0.15], max = [0.3, 0.19] } }]
+solid = [{ box = { min = [0, 0], max = [1.5, 0.4] }, container = true, wall = "free-slip" }]
+probe = [{ name = "level", at = [0.05, 0] }]
+)" + more);
+    double highest = 0;
+    for (int k = 0; k < 60; ++k) {
+      simulation.advance_to(1.5 + 0.03 * k);
+      highest = std::max(highest, simulation.read_probes()[0]);
+    }
+    return highest - 0.158;
+  };
+  EXPECT_LT(left_over("absorber = [{ box = { min = [0.6, 0], max = [1.5, 0.4] } }]"),
+            0.3 * left_over(""));
+}
+
+}  // namespace
+}  // namespace riada

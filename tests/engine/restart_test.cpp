@@ -1,0 +1,86 @@
+// Checkpoints, and parameters that change during a run.
+#include "helpers.hpp"
+
+namespace riada {
+namespace {
+
+ON_EACH_BACKEND(Restart);
+
+const std::string everything = R"(
+dimensions = 2
+spacing = 0.01
+duration = 1
+gravity_variation = { amplitude = [1, 0], period = 0.2 }
+fluid = [{ box = { min = [0, 0], max = [0.3, 0.08] } }]
+emitter = [{ rectangle = { center = [0.05, 0.25], size = 0.04 }, direction = [0, -1], speed = 2 }]
+sink = [{ sphere = { center = [0.28, 0], radius = 0.03 } }]
+solid = [{ box = { min = [0, 0], max = [0.3, 0.3] }, container = true, oscillate = { rotate = 3, period = 0.5 } },
+         { name = "raft", box = { min = [0.12, 0.07], max = [0.2, 0.11] }, density = 400 },
+         { name = "oar", sphere = { center = [0.24, 0.15], radius = 0.02 } }]
+probe = [{ name = "lift", type = "force", solid = "raft" }, { name = "p", type = "pressure", at = [0.1, 0.02] }]
+)";
+
+std::filesystem::path scratch_file() {
+  return testing::TempDir() + fmt::format("riada_{}.safetensors", getpid());
+}
+
+TEST_P(Restart, GivesTheSameBits) {
+  for (const std::string setting :
+       {"solver.method=wcsph", "solver.method=classic", "solver.neighbors=hash"}) {
+    Simulation whole = start(everything, {setting});
+    whole.steer("oar", {0, -0.5, 0});
+    whole.advance_to(0.05);
+    Parameters thicker = whole.parameters();
+    thicker.material.kinematic_viscosity = 1e-3;
+    whole.change(thicker);
+    whole.advance_to(0.1);
+    whole.save(scratch_file());
+
+    Simulation resumed = start(everything, {setting});
+    resumed.restore(scratch_file());
+    EXPECT_EQ(resumed.time(), 0.1);
+    EXPECT_EQ(resumed.read_probes(), whole.read_probes());
+    for (Simulation* simulation : {&whole, &resumed}) simulation->advance_to(0.2);
+    EXPECT_EQ(resumed.census().state_hash, whole.census().state_hash) << setting;
+    EXPECT_EQ(resumed.poses()[1].center, whole.poses()[1].center);
+    EXPECT_EQ(resumed.steps(), whole.steps());
+    EXPECT_GT(resumed.census().particles_removed, 0);
+    EXPECT_EQ(resumed.census().particles_emitted, whole.census().particles_emitted);
+  }
+  std::filesystem::remove(scratch_file());
+}
+
+TEST_P(Restart, TakesACheckpointOfTheCpu) {
+  Simulation first(parse_scene(everything, "test"), {Backend::cpu});
+  first.advance_to(0.05);
+  first.save(scratch_file());
+  Simulation second = start(everything);
+  second.restore(scratch_file());
+  std::filesystem::remove(scratch_file());
+  for (Simulation* simulation : {&first, &second}) simulation->advance_to(0.06);
+  EXPECT_EQ(second.frame().get().ids.size(), first.frame().get().ids.size());
+  EXPECT_LT(length(mean_velocity(second.frame().get()) - mean_velocity(first.frame().get())), 1e-4);
+  EXPECT_NEAR(second.poses()[1].center[1], first.poses()[1].center[1], 1e-6);
+}
+
+TEST_P(Restart, TakesNewParametersOrRefusesThemWhole) {
+  Simulation simulation = start(
+      "spacing = 0.01\nduration = 1\nfluid = [{ box = { min = [0, 0, 0], max = [0.05, 0.05, 0.05] "
+      "} }]");
+  Parameters parameters = simulation.parameters();
+  parameters.gravity = {2, 0, 0};
+  simulation.change(parameters);
+  simulation.advance_to(0.1);
+  EXPECT_NEAR(mean_velocity(simulation.frame().get())[0], 0.2, 0.005);
+
+  parameters.gravity = {};
+  parameters.time_step = 1;
+  EXPECT_THAT([&] { simulation.change(parameters); }, throws("times the stable one"));
+  parameters.time_step = 0;
+  parameters.material.density = -1;
+  EXPECT_THAT([&] { simulation.change(parameters); }, throws("density"));
+  EXPECT_EQ(simulation.parameters().gravity[0], 2);
+}
+
+}  // namespace
+}  // namespace riada
