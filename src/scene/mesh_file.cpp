@@ -5,16 +5,18 @@
 #include <fmt/format.h>
 
 #include <assimp/Importer.hpp>
-#include <cctype>
+#include <cstring>
 
 #include "geometry/surface.hpp"
+#include "io/input_file.hpp"
+#include "io/ply_reader.hpp"
 #include "riada/error.hpp"
 #include "riada/mesh.hpp"
 
 namespace riada {
 namespace {
 
-constexpr std::uintmax_t most_bytes = 512 << 20;
+constexpr std::size_t most_bytes = 512 << 20;
 
 /// The number of up to six digits that a float stands for, so that 0.6 in a file is 0.6 in a scene.
 double as_written(double value) {
@@ -24,19 +26,68 @@ double as_written(double value) {
   return abs(written - value) <= 1.2e-7 * abs(value) ? written : value;
 }
 
-void require_mesh_file(const std::filesystem::path& file) {
-  std::string ending = file.extension().string();
-  for (char& letter : ending) letter = static_cast<char>(std::tolower(letter & 0xff));
-  constexpr std::array endings{".stl", ".obj", ".ply", ".gltf", ".glb"};
-  if (std::ranges::find(endings, ending) == endings.end())
-    throw InputError("a mesh file must end in .stl, .obj, .ply, .gltf or .glb; save it as one");
-  std::error_code error;
-  const std::uintmax_t bytes = std::filesystem::file_size(file, error);
-  if (error) throw InputError(error.message() + "; give a mesh file that you can read");
-  if (bytes > most_bytes) {
-    throw InputError(
-        fmt::format("it is larger than the limit of {} MiB; save it coarser", most_bytes >> 20));
+/// Without a byte order mark, blank lines or indents, at all of which Assimp loses lines.
+std::string plain_lines(std::string_view text) {
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  std::string lines;
+  while (!(text = trim(text)).empty()) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    lines.append(line).push_back('\n');
+    text.remove_prefix(line.size());
   }
+  return lines;
+}
+
+/// The file in the form that Assimp reads rightly.
+std::string tidy_bytes(const std::filesystem::path& file, std::string_view format) {
+  std::string bytes = read_input(file, most_bytes);
+  if (trim(bytes).empty()) refuse(file.string(), "the file is empty; save it again");
+  const bool text = bytes.find('\0') == std::string::npos;
+  if (format == "ply") {
+    read_ply_vertices(file);  // Assimp hangs on a file that this refuses.
+    if (text) return plain_lines(bytes);
+    // It would also skip a first byte of data that looks like a line feed, but not after CR LF.
+    const std::size_t end = bytes.find('\n', bytes.find("end_header"));
+    if (bytes[end - 1] != '\r') bytes.insert(end, 1, '\r');
+    return bytes;
+  }
+  if (text && format == "obj") return plain_lines(bytes);
+  if (text) {
+    bytes = plain_lines(lower_case(bytes));
+    if (bytes.starts_with("solid") && bytes.rfind("endsolid") != std::string::npos) return bytes;
+    refuse(file.string(),
+           "the text does not run from `solid` to `endsolid`; save it again, as STL");
+  }
+
+  // Binary STL is 80 bytes of any text, a count, and 50 bytes for each triangle. Some pad its end.
+  std::uint32_t count = 0;
+  if (format == "stl" && bytes.size() >= 84) std::memcpy(&count, &bytes[80], sizeof count);
+  if (count == 0 || (bytes.size() - 84) / 50 < count)
+    refuse(file.string(), "the file is cut short, or is text but not UTF-8; save it again");
+  bytes.resize(84 + std::size_t{50} * count);
+  return bytes;
+}
+
+const aiScene* parse(Assimp::Importer& importer, const std::filesystem::path& file) {
+  const std::string ending = lower_case(file.extension().string());
+  if (ending == ".gltf" || ending == ".glb") {
+    read_input(file, most_bytes);  // For the same messages. The file may name others beside it.
+    return importer.ReadFile(file.string(), aiProcess_ValidateDataStructure);
+  }
+  if (ending != ".stl" && ending != ".obj" && ending != ".ply")
+    refuse(file.string(),
+           "this is no kind of mesh file; give one in .stl, .obj, .ply, .gltf or .glb");
+  const std::string format = ending.substr(1);
+  const std::string bytes = tidy_bytes(file, format);
+  return importer.ReadFileFromMemory(bytes.data(), bytes.size(), aiProcess_ValidateDataStructure,
+                                     format.c_str());
+}
+
+bool has_polygons(const aiScene& scene) {
+  return std::ranges::any_of(std::span(scene.mMeshes, scene.mNumMeshes), [](const aiMesh* mesh) {
+    return std::ranges::any_of(std::span(mesh->mFaces, mesh->mNumFaces),
+                               [](const aiFace& face) { return face.mNumIndices > 3; });
+  });
 }
 
 void add_mesh(Triangles& triangles, const aiMesh& mesh, const aiMatrix4x4& transform) {
@@ -64,29 +115,25 @@ void add_node(Triangles& triangles, const aiScene& scene, const aiNode& node,
     add_node(triangles, scene, *child, transform);
 }
 
-Triangles read_triangles(const std::filesystem::path& file) {
-  require_mesh_file(file);
-  Assimp::Importer importer;
-  const aiScene* scene =
-      importer.ReadFile(file.string(), aiProcess_ValidateDataStructure | aiProcess_Triangulate);
-  if (!scene) {
-    throw InputError(
-        fmt::format("it cannot be read as a mesh ({}); save it again", importer.GetErrorString()));
-  }
-  Triangles triangles;
-  add_node(triangles, *scene, *scene->mRootNode, {});
-  return triangles;
-}
-
 }  // namespace
 
 Mesh load_mesh(const std::filesystem::path& file, const Placement& placement, int dimensions) {
+  Assimp::Importer importer;
+  const aiScene* scene = parse(importer, file);
+  if (scene && has_polygons(*scene)) scene = importer.ApplyPostProcessing(aiProcess_Triangulate);
+  if (!scene) {
+    refuse(file.string(), fmt::format("the file is damaged or holds no faces ({}); save it again",
+                                      trim(importer.GetErrorString())));
+  }
   try {
-    Mesh mesh = make_mesh(read_triangles(file), placement, dimensions);
+    Triangles triangles;
+    add_node(triangles, *scene, *scene->mRootNode, {});
+    importer.FreeScene();
+    Mesh mesh = make_mesh(std::move(triangles), placement, dimensions);
     mesh.file = std::filesystem::absolute(file).string();
     return mesh;
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", file.string(), error.what()));
+    refuse(file.string(), error.what());
   }
 }
 

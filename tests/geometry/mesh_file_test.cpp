@@ -1,10 +1,11 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <fstream>
+#include <regex>
 
 #include "../io/scratch_folder.hpp"
 #include "meshes.hpp"
-
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 
 namespace riada {
 namespace {
@@ -114,10 +115,31 @@ TEST_F(MeshFile, ReadsEachFormatToTheNumbersThatWereMeant) {
   expect_block("nodes.glb", glb());
 }
 
+TEST_F(MeshFile, ReadsWhatOtherProgramsSave) {
+  expect_block("marked.obj", "\xEF\xBB\xBF" + obj.substr(obj.find("v 0.1")));
+  expect_block("indented.obj", std::regex_replace(obj, std::regex("\n"), "\n  "));
+  expect_block("capitals.stl",
+               "\n" + std::regex_replace(ascii_stl(), std::regex("vertex"), "VERTEX"));
+  expect_block("padded.stl", binary_stl() + std::string(2, '\0'));
+
+  std::string line_feed_first = ply(true);
+  line_feed_first[line_feed_first.find("end_header") + 11] = '\n';
+  EXPECT_NEAR(volume_of(load("feed.ply", line_feed_first), 3), volume_of(block, 3), 1e-6);
+}
+
+TEST_F(MeshFile, RefusesAFileThatIsCutShort) {
+  for (const std::size_t size : {100, 200}) {
+    EXPECT_THAT([&] { load("a.stl", binary_stl().substr(0, size)); }, refuses_with("cut short"));
+    EXPECT_THAT([&] { load("a.stl", ascii_stl().substr(0, size)); }, refuses_with("endsolid"));
+    EXPECT_THAT([&] { load("a.ply", ply(false).substr(0, size)); }, refuses_with("a.ply"));
+    EXPECT_THAT([&] { load("a.glb", glb().substr(0, size)); }, refuses_with("a.glb", "damaged"));
+  }
+}
+
 TEST_F(MeshFile, NamesTheFileThatItRefuses) {
   EXPECT_THAT([&] { load_mesh(folder / "lost.stl"); }, refuses_with("lost.stl: No such file"));
   EXPECT_THAT([&] { load("hull.step", "ISO-10303-21;"); }, refuses_with("hull.step: ", ".stl"));
-  EXPECT_THAT([&] { load("empty.stl", ""); }, refuses_with("empty.stl: "));
+  EXPECT_THAT([&] { load("empty.stl", ""); }, refuses_with("empty.stl: ", "is empty"));
   EXPECT_THAT([&] { load("points.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\np 1 2 3\n"); },
               refuses_with("points.obj: ", "no triangle"));
 }
