@@ -46,6 +46,7 @@ double tolerance_of(const Box& bounds);
 
 /// The surface of all that the shells enclose, each of which must face outward. A shell inside
 /// another becomes a hollow, and what overlapping shells bury of each other is cut away.
-Hull unite(std::vector<Face> faces, int dimensions);
+/// `extents` are the shells' bounds in 3D: a part that juts out there is no hollow in 2D either.
+Hull unite(std::vector<Face> faces, std::span<const Box> extents, int dimensions);
 
 }  // namespace riada

@@ -65,18 +65,19 @@ void warn_of_gaps(const Shape& shape, const Region& region, const std::string& s
     std::erase_if(
         gaps, [&](const Gap& gap) { return gap.wide != wide || region.on_open_end(gap.bounds); });
     if (gaps.empty()) continue;
-    const Box largest = std::ranges::max(gaps, {}, &Gap::area).bounds;
-    const Vector middle = vector_of(middle_of(largest));
+    const Gap largest = std::ranges::max(gaps, {}, &Gap::area);
+    const Vector middle = vector_of(middle_of(largest.bounds));
     const std::string where =
-        fmt::format("{:.3g} m across at ({:.4g})", longest_side(largest),
+        fmt::format("{:.3g} m across at ({:.4g})", longest_side(largest.bounds),
                     fmt::join(middle.begin(), middle.begin() + dimensions, ", "));
     const std::string holes = gaps.size() == 1
                                   ? fmt::format("a hole {}", where)
                                   : fmt::format("{} holes, the largest {}", gaps.size(), where);
     const std::string_view outcome =
-        !wide    ? "small holes are capped"
-        : capped ? "it is closed with a cap, since it must hold fluid"
-                 : "it is so open that it counts as a sheet, with no thickness and no inside";
+        !wide ? "small holes are capped"
+        : capped && largest.roomy
+            ? "it is closed with a cap, since it must hold fluid"
+            : "it is so open that it counts as a sheet, with no thickness and no inside";
     warnings.push_back(fmt::format("{}: this mesh has {}; {}", source, holes, outcome));
   }
 }

@@ -64,7 +64,9 @@ Surface::Surface(Triangles triangles, int dimensions) {
   if (shells.empty())
     throw InputError("the mesh has no triangle with an area; save it as a surface of triangles");
   Box bounds = no_box;
-  for (const Shell& shell : shells) bounds = enclose(bounds, box_around(shell.faces, 3));
+  std::vector<Box> extents;
+  for (const Shell& shell : shells)
+    bounds = enclose(bounds, extents.emplace_back(box_around(shell.faces, 3)));
   const double tolerance = tolerance_of(bounds);
 
   struct Kind {
@@ -82,7 +84,7 @@ Surface::Surface(Triangles triangles, int dimensions) {
     const std::size_t own_faces = shell.faces.size();
     kinds.push_back({own_faces, wide, own_faces > 0 && close(shell, kinds.size(), dimensions)});
     for (const Hole& hole : shell.holes) {
-      const Gap gap{box_around(hole.cap, dimensions), area_of(hole.cap), wide};
+      const Gap gap{box_around(hole.cap, dimensions), area_of(hole.cap), wide, kinds.back().roomy};
       const bool slit = gap.area <= tolerance * std::pow(longest_side(gap.bounds), dimensions - 2);
       if (own_faces > 0 && !hole.cap.empty() && !slit) gaps_.push_back(gap);
     }
@@ -96,7 +98,7 @@ Surface::Surface(Triangles triangles, int dimensions) {
       for (const Face& face : sheet ? all.first(kinds[k].own_faces) : all)
         faces.emplace_back(face).sheet = sheet;
     }
-    return std::make_unique<Hull>(unite(std::move(faces), dimensions));
+    return std::make_unique<Hull>(unite(std::move(faces), extents, dimensions));
   };
   solid_ = hull_of(false);
   if (std::ranges::any_of(kinds, [](const Kind& kind) { return kind.wide && kind.roomy; }))

@@ -14,6 +14,7 @@ struct Gap {
   Box bounds;
   double area;  ///< In 2D, its length.
   bool wide;    ///< Its shell lacks a tenth or more of its area.
+  bool roomy;   ///< With caps, its shell would hold something.
 };
 
 /// A mesh, mended and made ready for searches.

@@ -41,21 +41,18 @@ std::vector<std::uint32_t> shells_around(const Hull& hull, std::span<const Face>
 }
 
 /// Turns the shells that lie within an odd number of larger ones.
-void make_hollows(Hull& hull) {
+void make_hollows(Hull& hull, std::span<const Box> extents) {
   const std::vector<std::span<Face>> shells = shells_in(hull.faces);
   if (shells.size() < 2) return;
-  std::map<std::uint32_t, std::pair<Box, double>> extents;
-  for (const std::span<Face> shell : shells) {
-    extents[shell[0].shell] = {box_around(shell, hull.dimensions),
-                               mass_properties(shell, hull.dimensions).volume};
-  }
+  std::vector<double> volumes(extents.size());
+  for (const std::span<Face> shell : shells)
+    volumes[shell[0].shell] = mass_properties(shell, hull.dimensions).volume;
   std::vector<std::ptrdiff_t> depths(shells.size());
   const auto measure = [&](std::size_t k) {
-    const auto& own = extents.at(shells[k][0].shell);
+    const std::uint32_t own = shells[k][0].shell;
     depths[k] = std::ranges::count_if(shells_around(hull, shells[k]), [&](std::uint32_t other) {
-      const auto& [box, volume] = extents.at(other);
-      const double jutting = length(sides_of(enclose(box, own.first)) - sides_of(box));
-      return jutting < 4 * hull.tolerance && own.second < 0.9999 * volume;
+      const Point jut = sides_of(enclose(extents[other], extents[own])) - sides_of(extents[other]);
+      return length(jut) < 4 * hull.tolerance && volumes[own] < 0.9999 * volumes[other];
     });
   };
   parallel_each(shells.size(), measure, 1);
@@ -150,13 +147,13 @@ class Trimmer {
 
 }  // namespace
 
-Hull unite(std::vector<Face> faces, int dimensions) {
+Hull unite(std::vector<Face> faces, std::span<const Box> extents, int dimensions) {
   Hull hull(std::move(faces), dimensions);
   const auto first = std::ranges::find(hull.faces, false, &Face::sheet);
   const auto foreign = [&](const Face& face) { return !face.sheet && face.patch != first->patch; };
   if (std::ranges::none_of(hull.faces, foreign)) return hull;
 
-  make_hollows(hull);
+  make_hollows(hull, extents);
   std::vector<std::optional<std::vector<Face>>> pieces(hull.faces.size());
   const auto trim = [&](std::size_t k) {
     if (!hull.faces[k].sheet) pieces[k] = Trimmer(hull, hull.faces[k]).pieces();

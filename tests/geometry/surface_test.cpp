@@ -132,6 +132,7 @@ TEST(Surface, IsCutAtZeroIn2D) {
   EXPECT_NEAR(volume(parts({Sphere{{0, 0, 0.6}, 1}}), 2), std::numbers::pi * 0.64, 0.02);
   EXPECT_NEAR(volume(parts({unit_box, Box{{0.5, 0.5, -1}, {2, 2, 0}}}), 2), 3, 1e-9);
   EXPECT_NEAR(volume(parts({unit_box, Box{{-1, -1, -1}, {2, 2, 2}}}), 2), 8, 1e-9);
+  EXPECT_NEAR(volume(parts({unit_box, Box{{-1, -1, -1}, {2, 2, 0.5}}}), 2), 9, 1e-9);
 }
 
 TEST(Surface, AProfileWithoutEndsIsClosedIn2D) {
