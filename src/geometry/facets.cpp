@@ -186,7 +186,7 @@ class FieldBuilder {
   void add_bricks(std::span<const Cell> bricks) {
     std::vector<Cell> nodes = nodes_of(bricks);
     std::ranges::sort(nodes);
-    nodes.erase(std::ranges::unique(nodes).begin(), nodes.end());
+    nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
     std::vector<Tangents> found(nodes.size());
     parallel_each(
         nodes.size(), [&](std::size_t k) { found[k] = tangents_at(nodes[k]); }, 256);

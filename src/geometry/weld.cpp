@@ -28,16 +28,15 @@ void drop_repeats(Triangles& triangles) {
   std::vector<Turned> sorted;
   sorted.reserve(triangles.corners.size());
   for (Corners corners : triangles.corners) {
-    std::ranges::rotate(corners, std::ranges::min_element(corners));
+    std::rotate(corners.begin(), std::ranges::min_element(corners), corners.end());
     const auto [low, high] = std::minmax(corners[1], corners[2]);
     sorted.emplace_back(Corners{corners[0], low, high}, corners[1] > corners[2]);
   }
   tbb::parallel_sort(sorted);
-  sorted.erase(std::ranges::unique(sorted).begin(), sorted.end());
-  std::size_t places = 0;
-  each_run(sorted, &Turned::first, [&](auto) { ++places; });
-  if (10 * sorted.size() > 19 * places)
-    sorted.erase(std::ranges::unique(sorted, {}, &Turned::first).begin(), sorted.end());
+  sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
+  std::vector<Turned> one_sided;
+  each_run(sorted, &Turned::first, [&](auto sides) { one_sided.push_back(sides[0]); });
+  if (10 * sorted.size() > 19 * one_sided.size()) sorted = one_sided;
   triangles.corners.clear();
   for (const auto& [c, reversed] : sorted)
     triangles.corners.push_back(reversed ? Corners{c[0], c[2], c[1]} : c);
@@ -66,7 +65,7 @@ bool close_cracks(Triangles& triangles, const std::vector<Side>& sides) {
     loose.push_back(static_cast<std::uint32_t>(shared[0].edge));
   });
   std::ranges::sort(loose);
-  loose.erase(std::ranges::unique(loose).begin(), loose.end());
+  loose.erase(std::unique(loose.begin(), loose.end()), loose.end());
 
   Box bounds = no_box;
   for (const Vector& vertex : triangles.vertices) bounds = enclose(bounds, {vertex, vertex});

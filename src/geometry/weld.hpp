@@ -13,7 +13,7 @@ struct Side {
   std::uint32_t triangle;
   std::uint32_t k;
 
-  auto operator<=>(const Side&) const = default;
+  bool operator<(const Side& other) const { return edge < other.edge; }
 };
 
 /// Gives corners at one place one vertex, and drops the triangles that collapse.
