@@ -14,9 +14,7 @@ inline Vector vector_of(const Point& p) { return {p[0], p[1], p[2]}; }
 
 inline Point direction_of(const Point& p) { return (1 / length(p)) * p; }
 
-inline Point along_axis(int axis) {
-  return Point::of([&](int a) { return a == axis ? 1.0 : 0.0; });
-}
+inline Point along_axis(int axis) { return unit_along<double, 3>(axis); }
 
 /// Farther than anything in a scene, in m.
 constexpr double endless = 1e12;

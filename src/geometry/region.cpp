@@ -2,7 +2,6 @@
 
 #include "geometry/mass.hpp"
 #include "geometry/surface.hpp"
-#include "program/pass.hpp"
 
 namespace riada {
 namespace {
