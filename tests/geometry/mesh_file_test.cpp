@@ -83,7 +83,7 @@ std::string gltf(const std::string& uri) {
 std::string glb() {
   const std::string chunks = bytes_of({1000}) + fmt::format("JSON{:1000}", gltf("")) +
                              bytes_of({432}) + "BIN" + '\0' + cube_buffer();
-  return "glTF" + bytes_of({2, 12 + static_cast<int>(chunks.size())}) + chunks;
+  return fmt::format("glTF{}{}", bytes_of({2, 12 + static_cast<int>(chunks.size())}), chunks);
 }
 
 class MeshFile : public InScratchFolder {
@@ -116,7 +116,7 @@ TEST_F(MeshFile, ReadsEachFormatToTheNumbersThatWereMeant) {
 }
 
 TEST_F(MeshFile, ReadsWhatOtherProgramsSave) {
-  expect_block("marked.obj", "\xEF\xBB\xBF" + obj.substr(obj.find("v 0.1")));
+  expect_block("marked.obj", fmt::format("\xEF\xBB\xBF{}", obj.substr(obj.find("v 0.1"))));
   expect_block("indented.obj", std::regex_replace(obj, std::regex("\n"), "\n  "));
   expect_block("capitals.stl", std::regex_replace(ascii_stl(), std::regex("solid"), "SOLID"));
   expect_block("padded.stl", binary_stl() + std::string(2, '\0'));
