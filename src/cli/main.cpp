@@ -46,18 +46,25 @@ void add_run_command(CLI::App& app) {
   struct Arguments : SceneArguments {
     std::string folder;
     bool overwrite = false;
+    bool resume = false;
   };
   const auto given = std::make_shared<Arguments>();
   CLI::App& command = *app.add_subcommand("run", "Simulate a scene into a folder");
   command.add_option("-o,--output", given->folder, "Where frames, probes, summary and preview go")
       ->required()
       ->option_text("DIR");
-  command.add_flag("--overwrite", given->overwrite, "Replace an earlier run in that folder");
+  CLI::Option* overwrite =
+      command.add_flag("--overwrite", given->overwrite, "Replace an earlier run in that folder");
+  command.add_flag("--resume", given->resume, "Go on from the checkpoint in that folder")
+      ->excludes(overwrite);
   given->add_to(command);
-  command.footer("Ctrl-C stops at the end of a step and saves the output up to then.");
+  command.footer("Ctrl-C stops at the end of a step and saves the output and a checkpoint.");
   command.callback([given] {
     if (given->folder.empty()) throw InputError("--output is empty. Give it a folder's name.");
-    run_scene(given->load(), given->options, OutputFolder(given->folder), given->overwrite);
+    const EarlierRun earlier = given->resume      ? EarlierRun::resume
+                               : given->overwrite ? EarlierRun::overwrite
+                                                  : EarlierRun::refuse;
+    run_scene(given->load(), given->options, OutputFolder(given->folder), earlier);
   });
 }
 

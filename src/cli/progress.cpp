@@ -32,14 +32,15 @@ std::string bar(double share) {
 
 }  // namespace
 
-std::string progress_text(double time, double duration, double elapsed) {
+std::string progress_text(double time, double duration, double elapsed, double start) {
   const double share = time / duration;
   return fmt::format("{:3}%  t = {:#.3g} of {:g} s, {} left", static_cast<int>(100 * share), time,
-                     duration, duration_text(elapsed / share - elapsed));
+                     duration, duration_text(elapsed * (duration - time) / (time - start)));
 }
 
-Progress::Progress(double duration)
-    : duration_(duration),
+Progress::Progress(double start, double duration)
+    : start_(start),
+      duration_(duration),
       terminal_(isatty(STDERR_FILENO) != 0),
       next_showing_(terminal_ ? bar_pause : least_line_pause) {}
 
@@ -49,9 +50,9 @@ Progress::~Progress() {
 
 void Progress::show(double time) {
   const double elapsed = watch_.seconds();
-  if (elapsed < next_showing_ || time <= 0) return;
+  if (elapsed < next_showing_ || time <= start_) return;
 
-  const std::string text = progress_text(time, duration_, elapsed);
+  const std::string text = progress_text(time, duration_, elapsed, start_);
   if (terminal_) {
     const std::string line = bar(time / duration_) + text;
     std::cerr << fmt::format("{}{}", erase_line, line.substr(0, usable_columns()));

@@ -6,13 +6,13 @@
 
 namespace riada {
 
-/// " 25%  t = 1.50 of 6 s, 1 min 30 s left", after `elapsed` seconds of wall time.
-std::string progress_text(double time, double duration, double elapsed);
+/// " 25%  t = 1.50 of 6 s, 1 min 30 s left", after `elapsed` seconds of wall time since `start`.
+std::string progress_text(double time, double duration, double elapsed, double start = 0);
 
 /// Shows on standard error how far a run is: a bar on a terminal, and otherwise occasional lines.
 class Progress {
  public:
-  explicit Progress(double duration);
+  Progress(double start, double duration);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();
@@ -21,7 +21,8 @@ class Progress {
   void show(double time);
 
  private:
-  double duration_;  // Simulated, s.
+  double start_;  // Simulated, s.
+  double duration_;
   bool terminal_;
   Stopwatch watch_;
   double next_showing_;  // On the watch, s.

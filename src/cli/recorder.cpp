@@ -36,30 +36,46 @@ void require_finite(const Frame& frame) {
 
 }  // namespace
 
-Recorder::Recorder(Simulation& simulation, const Scene& scene, const OutputFolder& folder)
-    : simulation_(simulation), scene_(scene), folder_(folder), probes_(scene) {}
+Recorder::Recorder(Simulation& simulation, const Scene& scene, const OutputFolder& folder,
+                   History history)
+    : simulation_(simulation),
+      scene_(scene),
+      folder_(folder),
+      solids_(scene, folder),
+      history_(std::move(history)),
+      particles_(simulation.survey().fluid_particles) {}
+
+void Recorder::begin() {
+  solids_.write_fixed();
+  if (history_.probes_dropped) keep_earlier_probes(folder_, simulation_.time());
+}
 
 void Recorder::record(const Stop& stop) {
-  const Stop last = std::exchange(last_stop_, stop);
+  const Stop last = std::exchange(history_.last_stop, stop);
   const Stop done = last.time == stop.time ? last : Stop{};
   const Stop left{.time = stop.time,
                   .frame = stop.frame && !done.frame,
                   .probes = stop.probes && !done.probes,
                   .preview = stop.preview && !done.preview};
-  if (left.probes) probes_.add_row(stop.time, simulation_.read_probes());
+  if (left.probes) {
+    history_.probes.add_row(stop.time, simulation_.read_probes());
+    if (history_.poses.has_columns())
+      history_.poses.add_row(stop.time, pose_row(scene_, simulation_.poses()));
+  }
   if (left.frame || left.preview) start_job(left);
 }
 
 void Recorder::start_job(const Stop& stop) {
-  if (jobs_.size() == most_jobs(simulation_.survey().fluid_particles)) collect();
-  const std::filesystem::path file = folder_.frame(frames_started_);
-  if (stop.frame) ++frames_started_;
+  while (jobs_.size() >= most_jobs(particles_)) collect();
+  const std::filesystem::path file = folder_.frame(history_.next_frame);
+  if (stop.frame) ++history_.next_frame;
 
-  const auto job = [&scene = scene_, stop, file](std::future<Frame> copy) {
+  const auto job = [&scene = scene_, &solids = solids_, stop, file](std::future<Frame> copy) {
     const Frame frame = copy.get();
     require_finite(frame);
-    Products products;
+    Products products{.particles = frame.ids.size()};
     if (stop.frame) {
+      solids.write_beside(file, frame.poses);
       write_frame(file, frame, scene.spacing);
       products.frame = {frame.time, file};
     }
@@ -67,14 +83,16 @@ void Recorder::start_job(const Stop& stop) {
     return products;
   };
   jobs_.push_back(std::async(std::launch::async, job, simulation_.frame()));
+  last_job_ = stop.time;
 }
 
 void Recorder::collect() {
   std::future<Products> job = std::move(jobs_.front());
   jobs_.pop_front();
   Products products = job.get();
-  if (products.frame) frames_.push_back(std::move(*products.frame));
-  if (products.moment) moments_.push_back(std::move(*products.moment));
+  particles_ = products.particles;
+  if (products.frame) history_.frames.push_back(std::move(*products.frame));
+  if (products.moment) history_.moments.push_back(std::move(*products.moment));
 }
 
 bool Recorder::stale() const { return since_refresh_.seconds() > refresh_period; }
@@ -84,14 +102,25 @@ void Recorder::refresh() {
          jobs_.front().wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
     collect();
   }
-  if (!frames_.empty()) write_frame_list(folder_.frame_list(), frames_);
-  write_whole(folder_.probes(), probes_.text());
+  if (!history_.frames.empty()) {
+    write_frame_list(folder_.frame_list(), history_.frames);
+    solids_.write_list(history_.frames);
+  }
+  if (history_.poses.has_columns()) write_whole(folder_.poses(), history_.poses.text());
+  write_whole(folder_.probes(), history_.probes.text());
   since_refresh_ = {};
 }
 
+void Recorder::save_checkpoint() {
+  if (last_job_ != simulation_.time()) start_job({.time = simulation_.time()});
+  while (writing()) collect();
+  refresh();
+  simulation_.save(folder_.checkpoint());
+}
+
 void Recorder::draw_preview() const {
-  if (moments_.empty()) return;
-  write_preview(folder_.preview(), moments_, scene_, simulation_.survey().reference_speed);
+  if (history_.moments.empty()) return;
+  write_preview(folder_.preview(), history_.moments, scene_, simulation_.survey().reference_speed);
 }
 
 }  // namespace riada

@@ -5,11 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "cli/schedule.hpp"
-#include "io/frames.hpp"
-#include "io/moment.hpp"
-#include "io/output_folder.hpp"
-#include "io/probe_table.hpp"
+#include "cli/history.hpp"
+#include "io/solid_frames.hpp"
 #include "program/stopwatch.hpp"
 
 namespace riada {
@@ -18,17 +15,23 @@ namespace riada {
 /// is thrown by a later call.
 class Recorder {
  public:
-  /// All three must outlive it.
-  Recorder(Simulation& simulation, const Scene& scene, const OutputFolder& folder);
+  /// The first three must outlive it. It adds to `history`.
+  Recorder(Simulation& simulation, const Scene& scene, const OutputFolder& folder, History history);
+
+  /// Writes what is written only once.
+  void begin();
 
   /// Records the present state. It leaves out what was recorded at this very time already.
   void record(const Stop& stop);
 
-  /// Whether frames.pvd and probes.csv are old enough for a refresh.
+  /// Whether the lists and the tables are old enough for a refresh.
   [[nodiscard]] bool stale() const;
 
-  /// Brings frames.pvd and probes.csv up to date, so that a run that is killed leaves them usable.
+  /// Brings the lists and the tables up to date, so that a run that is killed leaves them usable.
   void refresh();
+
+  /// First puts all earlier output on the disk, and makes sure that the state is finite.
+  void save_checkpoint();
 
   [[nodiscard]] bool writing() const { return !jobs_.empty(); }
 
@@ -37,11 +40,12 @@ class Recorder {
 
   void draw_preview() const;
 
-  [[nodiscard]] std::size_t frames() const { return frames_.size(); }
+  [[nodiscard]] std::size_t frames() const { return history_.frames.size(); }
 
  private:
   /// What became of one copy of the state.
   struct Products {
+    std::size_t particles = 0;
     std::optional<ListedFrame> frame;
     std::optional<Moment> moment;
   };
@@ -51,12 +55,11 @@ class Recorder {
   Simulation& simulation_;
   const Scene& scene_;
   const OutputFolder& folder_;
-  ProbeTable probes_;
-  std::vector<ListedFrame> frames_;
-  std::vector<Moment> moments_;
+  SolidFrames solids_;
+  History history_;
+  std::size_t particles_;  // In the latest copy.
   std::deque<std::future<Products>> jobs_;
-  std::size_t frames_started_ = 0;
-  Stop last_stop_;
+  std::optional<double> last_job_;  // Its time, s.
   Stopwatch since_refresh_;
 };
 

@@ -5,9 +5,12 @@
 
 namespace riada {
 
+/// What to do with a run that is in the folder already.
+enum class EarlierRun { refuse, overwrite, resume };
+
 /// Simulates a scene into a folder. Throws InputError before it touches the folder. Throws RunError
 /// if the run fails or a signal stops it, once it has written all that it still can.
 void run_scene(const Scene& scene, const RunOptions& options, const OutputFolder& folder,
-               bool overwrite);
+               EarlierRun earlier);
 
 }  // namespace riada

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <vector>
 
+#include "program/stopwatch.hpp"
 #include "riada/scene.hpp"
 
 namespace riada {
@@ -12,7 +14,7 @@ namespace riada {
 struct Stop {
   double time = 0;
   bool frame = false;
-  bool probes = false;
+  bool probes = false;  ///< And poses.
   bool preview = false;
 };
 
@@ -24,6 +26,12 @@ class Schedule {
   /// None once the end has been given.
   std::optional<Stop> next();
 
+  /// Passes the stops up to `time`, and gives what is due at that very time.
+  Stop skip_to(double time);
+
+  /// The preview's times still to come, latest first.
+  [[nodiscard]] const std::vector<double>& moments() const { return moments_; }
+
   /// Records all that the scene asks for, as the start and the end do.
   [[nodiscard]] Stop full_stop(double time) const;
 
@@ -32,15 +40,29 @@ class Schedule {
   struct Ticks {
     double interval = 0;  // s. 0 never ticks.
     std::uint64_t passed = 0;
+    double time = interval > 0 ? 0 : std::numeric_limits<double>::infinity();  // Of the next.
 
-    [[nodiscard]] double time() const;
+    void pass();
   };
 
   double duration_;
   Ticks frames_;
   Ticks probes_;
-  std::vector<double> moments_;  // The preview's times still to come, latest first.
+  std::vector<double> moments_;
   bool ended_ = false;
+};
+
+/// Says when a checkpoint is due. It adds no stop, so checkpoints leave no trace in a run.
+class CheckpointTimer {
+ public:
+  /// Counts from `time`. Both are simulated seconds, and an interval of 0 never ticks.
+  CheckpointTimer(double interval, double time);
+
+  [[nodiscard]] bool due(double time) const;
+
+ private:
+  double next_;
+  Stopwatch watch_;
 };
 
 }  // namespace riada

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "geometry/outline.hpp"
@@ -46,16 +48,29 @@ std::vector<std::size_t> table_rows(Scene scene) {
   return rows;
 }
 
-/// Drops the rows that each table has gained since it had `rows`.
-Scene with_earlier_tables(Scene scene, const std::vector<std::size_t>& rows) {
+/// "leg" holds the time that the engine is heading for, and how far off that is.
+double time_of(const Tensors& state) {
+  const auto found = state.find("leg");
+  const auto* leg =
+      found == state.end() ? nullptr : std::get_if<std::vector<double>>(&found->second.numbers);
+  return leg != nullptr && leg->size() == 2 ? leg->front() - leg->back() : 0;
+}
+
+/// Drops the rows that each table has gained since it had `rows`. Gives the end of a table whose
+/// new rows would make its curve jump at `time`: they bend it from its last row but one on.
+std::optional<double> drop_new_rows(Scene& scene, const std::vector<std::size_t>& rows,
+                                    double time) {
+  std::optional<double> passed;
   const std::vector<Variation*> tables = variations_of(scene);
   for (std::size_t i = 0; i < tables.size() && rows.size() == tables.size(); ++i) {
-    Variation& table = *tables[i];
-    if (rows[i] == 0 || rows[i] >= table.times.size()) continue;
-    table.times.resize(rows[i]);
-    table.values.resize(rows[i]);
+    std::vector<double>& times = tables[i]->times;
+    if (rows[i] < 2 || rows[i] >= times.size()) continue;
+    times.resize(rows[i]);
+    tables[i]->values.resize(rows[i]);
+    if (time > times[rows[i] - 2] && std::abs(time - times.back()) > 1e-9 * time)
+      passed = times.back();
   }
-  return scene;
+  return passed;
 }
 
 bool is_vector(const Json& value) {
@@ -113,8 +128,16 @@ Tensors read_checkpoint(const std::filesystem::path& file, const Scene& scene) t
   const Json then =
       Json::parse(metadata["scene"], [](int depth, auto, auto&) { return depth < 16; });
   const auto rows = nlohmann::json::parse(metadata["table_rows"]).get<std::vector<std::size_t>>();
-  if (const auto found = difference(essence_of(with_earlier_tables(scene, rows)), then, "")) {
+  Scene earlier = scene;
+  const std::optional<double> passed = drop_new_rows(earlier, rows, time_of(state));
+  if (const auto found = difference(essence_of(std::move(earlier)), then, "")) {
     refuse(file.string(), fmt::format("{}; undo that change, or start a new run", *found));
+  }
+  if (passed) {
+    refuse(file.string(),
+           fmt::format("a table whose last row was at {:g} s has more rows now, which would make "
+                       "it jump at t = {:g} s; undo that change, or start a new run",
+                       *passed, time_of(state)));
   }
   return std::move(state);
 } catch (const Json::exception&) {

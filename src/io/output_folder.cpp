@@ -1,8 +1,11 @@
 #include "io/output_folder.hpp"
 
+#include <dirent.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <string>
 #include <system_error>
@@ -17,12 +20,23 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t frame_digits = 6;
 
-bool is_frame(fs::path file) {
-  if (file.extension() == unfinished_extension) file.replace_extension();
-  const std::string number = file.stem().string();
-  return file.extension() == ".vtu" && number.size() >= frame_digits &&
-         number.find_first_not_of("0123456789") == std::string::npos;
+/// The files of a folder that are named as frames are, by number. An unfinished one goes by the
+/// name that it would get.
+std::map<std::size_t, fs::path> numbered_files(const fs::path& folder) {
+  std::map<std::size_t, fs::path> files;
+  if (!fs::is_directory(folder)) return files;
+  for (fs::path file : fs::directory_iterator(folder)) {
+    if (file.extension() == unfinished_extension) file.replace_extension();
+    const std::string number = file.stem().string();
+    if (file.extension() == ".vtu" && number.size() >= frame_digits && number.size() < 16 &&
+        number.find_first_not_of("0123456789") == std::string::npos) {
+      files.emplace(std::stoull(number), file);
+    }
+  }
+  return files;
 }
+
+fs::path unfinished(fs::path file) { return file += unfinished_extension; }
 
 [[noreturn]] void refuse(const fs::path& root, const std::system_error& error) {
   throw InputError(fmt::format("cannot use \"{}\" as the output folder: {}. Choose another one.",
@@ -35,15 +49,17 @@ fs::path OutputFolder::frame(std::size_t number) const {
   return frames() / fmt::format("{:0{}}.vtu", number, frame_digits);
 }
 
-std::vector<fs::path> OutputFolder::run_files() const try {
-  std::vector<fs::path> files;
-  for (fs::path file : {frame_list(), probes(), summary(), preview(), scene()}) {
-    if (fs::exists(file)) files.push_back(file);
-    if (fs::exists(file += unfinished_extension)) files.push_back(file);
-  }
-  if (fs::is_directory(frames())) {
-    for (const fs::path& file : fs::directory_iterator(frames())) {
-      if (is_frame(file)) files.push_back(file);
+// The checkpoint is the first to go, so that it never outlives the output before it.
+std::vector<fs::path> OutputFolder::lasting_files() const {
+  return {checkpoint(), probes(), poses(), scene()};
+}
+
+// The lists go before the files that they name.
+std::vector<fs::path> OutputFolder::later_files(std::size_t frame) const try {
+  std::vector<fs::path> files{frame_list(), solid_list(), preview(), fixed_solids(), summary()};
+  for (const fs::path& folder : {frames(), solids()}) {
+    for (const auto& [number, file] : numbered_files(folder)) {
+      if (number >= frame) files.push_back(file);
     }
   }
   return files;
@@ -51,10 +67,51 @@ std::vector<fs::path> OutputFolder::run_files() const try {
   refuse(root_, error);
 }
 
-void OutputFolder::prepare(bool with_frames) const try {
-  fs::create_directories(with_frames ? frames() : root_);
-  if (access(root_.c_str(), W_OK) != 0) throw std::system_error(errno, std::generic_category());
-  for (const fs::path& file : run_files()) fs::remove(file);
+bool OutputFolder::holds_run() const try {
+  const auto is_there = [](const fs::path& file) {
+    return fs::exists(file) || fs::exists(unfinished(file));
+  };
+  return std::ranges::any_of(lasting_files(), is_there) ||
+         std::ranges::any_of(later_files(0), is_there);
+} catch (const std::system_error& error) {
+  refuse(root_, error);
+}
+
+std::map<std::size_t, fs::path> OutputFolder::frame_files() const try {
+  std::map<std::size_t, fs::path> files = numbered_files(frames());
+  std::erase_if(files, [](const auto& numbered) { return !fs::exists(numbered.second); });
+  return files;
+} catch (const std::system_error& error) {
+  refuse(root_, error);
+}
+
+std::shared_ptr<void> OutputFolder::claim() const try {
+  fs::create_directories(root_);
+  DIR* const handle = access(root_.c_str(), W_OK) == 0 ? opendir(root_.c_str()) : nullptr;
+  if (handle == nullptr) throw std::system_error(errno, std::generic_category());
+  std::shared_ptr<DIR> lock(handle, closedir);
+  // Where a file system has no locks, the run goes on without.
+  if (flock(dirfd(handle), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw InputError(fmt::format("another run is writing to {}. Stop it, or choose another folder.",
+                                 root_.string()));
+  }
+  return lock;
+} catch (const std::system_error& error) {
+  refuse(root_, error);
+}
+
+void OutputFolder::clear() const {
+  remove(lasting_files());
+  clear_from(0);
+}
+
+void OutputFolder::clear_from(std::size_t frame) const { remove(later_files(frame)); }
+
+void OutputFolder::remove(const std::vector<fs::path>& files) const try {
+  for (const fs::path& file : files) {
+    fs::remove(file);
+    fs::remove(unfinished(file));
+  }
 } catch (const std::system_error& error) {
   refuse(root_, error);
 }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -17,19 +19,40 @@ class OutputFolder {
   [[nodiscard]] Path frames() const { return root_ / "frames"; }
   [[nodiscard]] Path frame(std::size_t number) const;
   [[nodiscard]] Path frame_list() const { return root_ / "frames.pvd"; }
+  [[nodiscard]] Path solids() const { return root_ / "solids"; }
+  [[nodiscard]] Path solids_beside(const Path& frame) const { return solids() / frame.filename(); }
+  [[nodiscard]] Path fixed_solids() const { return solids() / "fixed.vtu"; }
+  [[nodiscard]] Path solid_list() const { return root_ / "solids.pvd"; }
   [[nodiscard]] Path probes() const { return root_ / "probes.csv"; }
+  [[nodiscard]] Path poses() const { return root_ / "poses.csv"; }
+  [[nodiscard]] Path checkpoint() const { return root_ / "checkpoint.safetensors"; }
   [[nodiscard]] Path summary() const { return root_ / "summary.json"; }
   [[nodiscard]] Path preview() const { return root_ / "preview.png"; }
   [[nodiscard]] Path scene() const { return root_ / "resolved_scene.toml"; }
 
-  /// Throws InputError if the folder cannot be read.
-  [[nodiscard]] bool holds_run() const { return !run_files().empty(); }
+  // These throw InputError.
 
-  /// Makes the folder and removes an earlier run from it. Throws InputError.
-  void prepare(bool with_frames) const;
+  [[nodiscard]] bool holds_run() const;
+
+  /// The whole frames that are there, by number.
+  [[nodiscard]] std::map<std::size_t, Path> frame_files() const;
+
+  /// Makes the folder, and keeps other runs out of it for as long as the result lives.
+  [[nodiscard]] std::shared_ptr<void> claim() const;
+
+  /// Removes an earlier run.
+  void clear() const;
+
+  /// Removes what a run wrote from the frame of this number on. Its checkpoint, its scene and its
+  /// tables stay.
+  void clear_from(std::size_t frame) const;
 
  private:
-  [[nodiscard]] std::vector<Path> run_files() const;
+  /// Those that `clear_from` keeps, and the others. Each may be unfinished or missing.
+  [[nodiscard]] std::vector<Path> lasting_files() const;
+  [[nodiscard]] std::vector<Path> later_files(std::size_t frame) const;
+
+  void remove(const std::vector<Path>& files) const;
 
   Path root_;
 };

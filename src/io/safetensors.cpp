@@ -107,8 +107,8 @@ void refuse_damaged(const fs::path& file, std::string_view fault) {
 }
 
 void write_tensors(const fs::path& file, Metadata metadata, const Tensors& tensors) {
-  metadata["riada_format"] = format_version;
-  metadata["checksum"] = Digest().text();
+  metadata.emplace("riada_format", format_version);
+  metadata.emplace("checksum", Digest().text());
   Json json{{"__metadata__", metadata}};
   std::vector<std::string_view> arrays;
   std::size_t size = 0;

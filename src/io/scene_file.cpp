@@ -9,7 +9,6 @@
 
 #include "geometry/outline.hpp"
 #include "io/inline_mesh.hpp"
-#include "io/whole_file.hpp"
 #include "scene/words.hpp"
 
 namespace riada {
@@ -169,7 +168,7 @@ Json emitter_json(const Emitter& emitter, int dimensions) {
 
 Json probe_json(const Probe& probe, const Scene& scene) {
   Json block{{"name", probe.name}, {"type", probe_words.at(static_cast<std::size_t>(probe.type))}};
-  if (!is_load(probe.type)) block["at"] = components(probe.at, scene.dimensions);
+  if (!probe.reads_load()) block["at"] = components(probe.at, scene.dimensions);
   if (probe.solid) block["solid"] = scene.solids.at(*probe.solid).name;
   return block;
 }
@@ -252,7 +251,7 @@ Json scene_json(const Scene& scene) {
   return top;
 }
 
-void write_scene(const std::filesystem::path& path, const Scene& scene) {
+std::string scene_text(const Scene& scene) {
   const Json top = scene_json(scene);
   std::string text;
   for (const auto& item : top.items()) {
@@ -267,7 +266,7 @@ void write_scene(const std::filesystem::path& path, const Scene& scene) {
       text += fmt::format("{} = {}\n", item.key(), value_text(value));
     }
   }
-  write_whole(path, text);
+  return text;
 }
 
 }  // namespace riada

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <nlohmann/json_fwd.hpp>
 
 #include "riada/scene.hpp"
@@ -13,7 +12,7 @@ nlohmann::ordered_json scene_json(const Scene& scene);
 /// A shape under its key, such as {"box": {"min": ..., "max": ...}}, measured from `origin`.
 nlohmann::ordered_json shape_json(const Shape& shape, int dimensions, const Vector& origin = {});
 
-/// Writes TOML that `load_scene` reads as the same scene. Throws RunError.
-void write_scene(const std::filesystem::path& path, const Scene& scene);
+/// TOML that `load_scene` reads as the same scene, wherever it is saved.
+std::string scene_text(const Scene& scene);
 
 }  // namespace riada

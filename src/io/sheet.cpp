@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <optional>
 #include <utility>
@@ -168,7 +169,9 @@ class Columns {
                          fmt::to_string(fmt::join(headings_, ", "))));
     }
     for (const std::string_view heading : headings_) {
-      if (!matches(heading.substr(0, heading.find_first_of(" _,:-")), wanted)) continue;
+      const auto* const end =
+          std::ranges::find_if(heading, [](unsigned char c) { return std::isalnum(c) == 0; });
+      if (!matches({heading.begin(), end}, wanted)) continue;
       refuse(source_, fmt::format("the heading {} ends in no known unit; end it in {}, rename it, "
                                   "or name the headings to read with `columns`",
                                   quote(heading), usual_units(wanted.measure)));

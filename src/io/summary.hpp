@@ -19,6 +19,7 @@ struct Summary {
   std::uint64_t steps = 0;
   std::size_t frames = 0;
   double simulated_seconds = 0;
+  std::optional<double> resumed_at;  ///< Simulated, s.
   double wall_seconds = 0;
 };
 

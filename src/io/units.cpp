@@ -23,6 +23,8 @@ using Units = std::map<std::string, Unit, std::less<>>;
 using Spellings = std::vector<std::pair<std::string_view, double>>;
 
 constexpr std::string_view word_breaks = " _,:-";
+constexpr std::array<std::pair<std::string_view, std::string_view>, 3> brackets{
+    {{"[", "]"}, {"(", ")"}, {"（", "）"}}};
 
 /// The bytes B0, B2 and B5 are °, ² and µ as a spreadsheet on Windows saves them.
 Units list_units() {
@@ -83,9 +85,11 @@ Heading heading_of(std::string_view name, std::string_view unit) {
 
 Heading split_heading(std::string_view text) {
   constexpr auto none = std::string_view::npos;
-  if (const std::size_t open = text.find_first_of("(["); open != none) {
-    const std::string_view rest = text.substr(open + 1);
-    return heading_of(text.substr(0, open), rest.substr(0, rest.find_last_of(")]")));
+  for (const auto& [open, close] : brackets) {
+    const std::size_t start = text.find(open);
+    if (start == none) continue;
+    const std::string_view rest = text.substr(start + open.size());
+    return heading_of(text.substr(0, start), rest.substr(0, rest.rfind(close)));
   }
   for (std::size_t i = 1; i < text.size(); ++i) {
     const std::string_view rest = text.substr(i + 1);

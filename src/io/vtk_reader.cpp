@@ -7,9 +7,9 @@
 #include <array>
 #include <pugixml.hpp>
 
-#include "io/frames.hpp"
 #include "io/input_file.hpp"
 #include "io/scalars.hpp"
+#include "io/vtk_writer.hpp"
 
 namespace riada {
 namespace {
@@ -207,8 +207,12 @@ std::vector<double> VtkReader::point_data(std::string_view name, std::size_t wid
   });
 }
 
-double VtkReader::time() const {
-  return find_array(file_->grid.child("FieldData"), "TimeValue").text().as_double();
+std::vector<double> VtkReader::field_data(std::string_view name) const {
+  std::string_view words = find_array(file_->grid.child("FieldData"), name).child_value();
+  std::vector<double> numbers;
+  while (const std::optional<double> number = to_number(take_word(words)))
+    numbers.push_back(*number);
+  return numbers;
 }
 
 }  // namespace riada

@@ -23,8 +23,8 @@ class VtkReader {
   /// Those numbers, point after point. There must be `width` for each.
   [[nodiscard]] std::vector<double> point_data(std::string_view name, std::size_t width) const;
 
-  /// As `riada run` writes it. 0 if there is none.
-  [[nodiscard]] double time() const;
+  /// An ASCII array that holds for the whole grid. Empty if there is none.
+  [[nodiscard]] std::vector<double> field_data(std::string_view name) const;
 
  private:
   struct File;

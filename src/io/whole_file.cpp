@@ -29,6 +29,8 @@ void write_whole(const std::filesystem::path& path,
   std::filesystem::path unfinished = path;
   unfinished += unfinished_extension;
 
+  std::error_code ignored;  // If the folder cannot be made, opening says why.
+  std::filesystem::create_directory(path.parent_path(), ignored);
   std::ofstream file(unfinished, std::ios::binary);
   write(file);
   file.close();
@@ -41,7 +43,6 @@ void write_whole(const std::filesystem::path& path,
     error.assign(errno != 0 ? errno : EIO, std::generic_category());
   }
   if (error) {
-    std::error_code ignored;
     std::filesystem::remove(unfinished, ignored);
     throw RunError(fmt::format("cannot write {}: {}. Make room, or choose another output folder.",
                                path.string(), error.message()));

@@ -11,8 +11,8 @@ namespace riada {
 inline constexpr std::string_view unfinished_extension = ".part";
 
 /// Writes beside `path`, waits for the disk and then renames, so that the file appears whole or not
-/// at all, even if the power fails. Throws RunError, and then leaves an earlier file of that name
-/// as it was.
+/// at all, even if the power fails. It makes the folder that the file is in. Throws RunError, and
+/// then leaves an earlier file of that name as it was.
 void write_whole(const std::filesystem::path& path,
                  const std::function<void(std::ostream&)>& write);
 

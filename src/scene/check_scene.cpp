@@ -14,6 +14,7 @@
 #include "io/scene_file.hpp"
 #include "io/scene_parts.hpp"
 #include "scene/reading.hpp"
+#include "scene/words.hpp"
 
 namespace riada {
 namespace {
@@ -57,8 +58,7 @@ void name_solid(std::optional<std::size_t> index, Scene& scene) {
     fail(fmt::format("a fluid or a probe refers to solid {}, of {}; count them from 0", *index,
                      scene.solids.size()));
   }
-  std::string& name = scene.solids[*index].name;
-  if (name.empty()) name = fmt::format("solid.{}", *index);
+  scene.solids[*index].name = label_of(scene, *index);
 }
 
 void check_direction(const Vector& direction) {

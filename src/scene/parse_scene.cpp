@@ -7,7 +7,7 @@
 #include <cmath>
 #include <map>
 
-#include "io/probe_table.hpp"
+#include "io/series.hpp"
 #include "scene/document.hpp"
 #include "scene/limits.hpp"
 #include "scene/reading.hpp"
@@ -116,14 +116,14 @@ Probe read_probe(const Entry& entry, const Scene& scene) {
               .source = block.source()};
   if (probe.name == "time")
     block["name"].reject("another name, since probes.csv has a time column");
-  if (!is_load(probe.type)) {
+  if (!probe.reads_load()) {
     probe.at = block["at"].vector(scene.dimensions, limits::coordinate);
   } else if (block["at"]) {
     block["at"].fail_beside(block["type"],
                             "is not for a force or a torque, which acts on a whole solid; remove "
                             "it, and give the solid a center to take a torque about another point");
   }
-  if (is_load(probe.type) || block["solid"]) {
+  if (probe.reads_load() || block["solid"]) {
     probe.solid = find_solid(block["solid"], scene.solids);
     if (!probe.solid) block["solid"].reject("the name of a [[solid]]");
   }

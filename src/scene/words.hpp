@@ -15,11 +15,6 @@ constexpr std::array<std::string_view, 2> wall_words{"no-slip", "free-slip"};
 constexpr std::array<std::string_view, 5> probe_words{"height", "pressure", "velocity", "force",
                                                       "torque"};
 
-/// Whether it is read on a whole solid, and not at a point.
-constexpr bool is_load(ProbeType type) {
-  return type == ProbeType::force || type == ProbeType::torque;
-}
-
 /// Along each axis, then about each.
 constexpr std::array<std::string_view, 6> axis_words{"x", "y", "z", "rx", "ry", "rz"};
 constexpr std::array<std::string_view, 6> face_words{"+x", "-x", "+y", "-y", "+z", "-z"};
@@ -33,6 +28,12 @@ constexpr Vector face_normal(std::size_t face) {
   Vector normal{};
   normal.at(face / 2) = face % 2 == 0 ? 1 : -1;
   return normal;
+}
+
+/// A solid's name, or else its place in the scene.
+inline std::string label_of(const Scene& scene, std::size_t solid) {
+  const std::string& name = scene.solids.at(solid).name;
+  return name.empty() ? "solid." + std::to_string(solid) : name;
 }
 
 }  // namespace riada

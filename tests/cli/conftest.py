@@ -1,6 +1,6 @@
 import pytest
 
-from program import TANK, riada
+from program import HARBOUR, TANK, riada
 
 
 @pytest.fixture(autouse=True)
@@ -13,4 +13,12 @@ def tank_run(tmp_path_factory):
     """The output folder of one run of the tank, for tests that only read."""
     folder = tmp_path_factory.mktemp("tank")
     riada("run", TANK, "-o", folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def harbour_run(tmp_path_factory):
+    """Likewise."""
+    folder = tmp_path_factory.mktemp("harbour")
+    riada("run", HARBOUR, "-o", folder)
     return folder

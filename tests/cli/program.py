@@ -4,6 +4,8 @@ import csv
 import json
 import os
 import subprocess
+import time
+from contextlib import contextmanager
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -12,6 +14,7 @@ import meshio
 HERE = Path(__file__).resolve().parent
 PROGRAM = Path(os.environ.get("RIADA", HERE.parents[1] / "build/bin/riada")).resolve()
 TANK = HERE / "tank.toml"
+HARBOUR = HERE / "harbour.toml"
 
 
 def riada(*arguments, status=0, **options):
@@ -20,6 +23,21 @@ def riada(*arguments, status=0, **options):
     )
     assert result.returncode == status, result.stderr
     return result
+
+
+@contextmanager
+def running(*arguments, until):
+    """A process of the program, once the file `until` is there. It is killed afterwards."""
+    with subprocess.Popen([PROGRAM, *arguments], stderr=subprocess.PIPE, text=True) as process:
+        try:
+            deadline = time.monotonic() + 60
+            while not Path(until).exists():
+                assert process.poll() is None
+                assert time.monotonic() < deadline
+                time.sleep(0.001)
+            yield process
+        finally:
+            process.kill()
 
 
 def refusal(*arguments, **options):
@@ -45,16 +63,16 @@ def summary(folder):
     return json.loads(Path(folder, "summary.json").read_text())
 
 
-def probes(folder):
-    """The columns of probes.csv by name."""
-    with Path(folder, "probes.csv").open(encoding="utf-8", newline="") as file:
+def probes(folder, table="probes.csv"):
+    """The columns of a table by name."""
+    with Path(folder, table).open(encoding="utf-8", newline="") as file:
         columns = zip(*csv.reader(file), strict=True)
         return {name: [float(value) for value in values] for name, *values in columns}
 
 
-def frames(folder):
-    """The frames that frames.pvd lists, by time."""
+def frames(folder, listing="frames.pvd"):
+    """The frames that a collection lists, by time."""
     return {
         float(entry.get("timestep")): meshio.read(Path(folder, entry.get("file")))
-        for entry in ElementTree.parse(Path(folder, "frames.pvd")).iter("DataSet")
+        for entry in ElementTree.parse(Path(folder, listing)).iter("DataSet")
     }

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from program import HERE, TANK, contents, frames, refusal, riada, settings, summary
+from program import HARBOUR, HERE, TANK, contents, frames, refusal, riada, settings, summary
 
 NO_GPU = os.environ | {"CUDA_VISIBLE_DEVICES": ""}
 SPECK = """
@@ -27,6 +27,13 @@ def test_check_describes_a_scene_and_writes_nothing():
     assert rows["Neighbour index"].startswith("hash")
     assert {"Memory", "Time step"} < rows.keys()
     assert contents(".") == {}
+
+
+def test_check_says_what_moves_and_flows():
+    report = riada("check", HARBOUR).stdout
+    assert "buoy: a free body of 5 kg/m" in report
+    assert "paddle: x from 0 to 0.04 m by a table of 0 to 0.6 s" in report
+    assert re.search(r"Emitter +1 m/s, from 0.05 to 0.6 s", report)
 
 
 @pytest.mark.parametrize("example", sorted(p.stem for p in HERE.parents[1].glob("examples/*.toml")))
@@ -61,6 +68,8 @@ def test_a_named_back_end_never_falls_back():
         (["run", TANK], "--output"),
         (["run", TANK, "-o", ""], "--output"),
         (["run", TANK, "-o", TANK / "out"], "output folder"),
+        (["run", TANK, "-o", "out", "--resume"], "no checkpoint"),
+        (["run", TANK, "-o", "out", "--resume", "--overwrite"], "excludes"),
         (["run", "missing.toml", "-o", "out"], "marin"),
         (["run", TANK, "-o", "out", "--backend=gpu"], "cuda"),
         (["run", TANK, "-o", "out", "--threads=-1"], "--threads"),

@@ -11,7 +11,8 @@ from program import TANK, frames, probes, riada, settings, summary
 
 def test_the_folder_holds_the_documented_files(tank_run):
     assert {str(path.relative_to(tank_run)) for path in tank_run.rglob("*.*")} == {
-        *(f"frames/00000{number}.vtu" for number in range(4)),
+        *(f"{kind}/00000{number}.vtu" for kind in ("frames", "solids") for number in range(4)),
+        *("solids.pvd", "checkpoint.safetensors"),
         *("frames.pvd", "probes.csv", "summary.json", "preview.png", "resolved_scene.toml"),
     }
 
@@ -56,6 +57,9 @@ def test_the_summary_accounts_for_the_run(tank_run):
     exact = {
         "status": "completed",
         "fluid_particles": 200,
+        "particles_at_start": 200,
+        "particles_emitted": 0,
+        "particles_removed": 0,
         "particles_lost": 0,
         "particles_outside": 0,
         "frames": 4,
@@ -78,6 +82,7 @@ def test_the_preview_shows_slow_and_fast_water(tank_run):
 def test_a_frame_interval_of_zero_writes_no_frames():
     riada("run", TANK, "-o", "out", *settings("output.frame_interval=0"))
     assert {path.name for path in Path("out").iterdir()} == {
+        "checkpoint.safetensors",
         "probes.csv",
         "summary.json",
         "preview.png",

@@ -3,32 +3,20 @@
 import re
 import resource
 import signal
-import subprocess
-import time
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from program import PROGRAM, TANK, frames, probes, refusal, riada, settings, summary
+from program import TANK, frames, probes, refusal, riada, running, settings, summary
 
 
 def stop_endless_run(number, once_there_is):
     """Gives the exit status and the messages."""
     endless = settings("duration=1e4", "output.frame_interval=0.5")
-    with subprocess.Popen(
-        [PROGRAM, "run", TANK, "-o", "out", *endless], stderr=subprocess.PIPE, text=True
-    ) as process:
-        try:
-            deadline = time.monotonic() + 60
-            while not Path(once_there_is).exists():
-                assert process.poll() is None
-                assert time.monotonic() < deadline
-                time.sleep(0.01)
-            process.send_signal(number)
-            return process.wait(timeout=60), process.stderr.read()
-        finally:
-            process.kill()
+    with running("run", TANK, "-o", "out", *endless, until=once_there_is) as process:
+        process.send_signal(number)
+        return process.wait(timeout=60), process.stderr.read()
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -56,7 +44,7 @@ def test_a_failed_write_stops_the_run_and_leaves_no_half_file():
     result = riada("run", TANK, "-o", "out", status=1, preexec_fn=limit_file_size)
     assert "error: cannot write out/frames/000000.vtu" in result.stderr
     assert summary("out")["status"] == "failed"
-    written = {path.name for path in Path("out").rglob("*.*")}
+    written = {path.name for path in Path("out").rglob("*.*") if path.parent.name != "solids"}
     assert written == {"probes.csv", "summary.json", "resolved_scene.toml"}
 
 
@@ -70,10 +58,14 @@ def test_a_run_that_diverges_keeps_its_earlier_frames():
     # The step suits the fall of 20 m, which takes 2 s, but not the landing.
     step = settings("solver.sound_speed=1", "solver.time_step=2e-3")
     fall = settings("solid.0.box.min=[0,-20]", "duration=3")
-    result = riada("run", TANK, "-o", "out", *step, *fall, status=1)
+    saving = settings("output.checkpoint_interval=0.1")
+    result = riada("run", TANK, "-o", "out", *step, *fall, *saving, status=1)
     assert summary("out")["status"] == "failed"
     assert f"error: {summary('out')['error']}" in result.stderr
     assert re.search(r"t = .* near .*time_step", result.stderr)
     assert len(frames("out")) >= 20
     for frame in frames("out").values():
         assert all(np.isfinite(array).all() for array in [frame.points, *frame.point_data.values()])
+    again = riada("run", TANK, "-o", "out", *step, *fall, "--resume", status=1)
+    assert summary("out")["resumed_at_seconds"] > 1.8
+    assert again.stderr.splitlines()[-1] == result.stderr.splitlines()[-1]

@@ -25,7 +25,7 @@ motion = { time = [0, 1], x = [0, 2] }
 )";
 
 const Tensors state{{"a", {std::vector<float>{1, 2, 3}, 3}},
-                    {"time", {std::vector<double>{0.5}}},
+                    {"leg", {std::vector<double>{1, 0}}},
                     {"c", {std::vector<std::uint32_t>{}, 4}},
                     {"d", {std::vector<std::int64_t>{-1, 1LL << 60}}}};
 
@@ -117,6 +117,13 @@ TEST_F(Checkpoint, GoesOnWithChangesThatLeaveThePastAsItWas) {
   write_whole(folder / "p.csv", "x,y,z\n1,2,3\n");
   EXPECT_NO_THROW(read({"solid.0.motion={file='" + (folder / "m.csv").string() + "'}",
                         "fluid.0.particles={file='" + (folder / "p.csv").string() + "'}"}));
+}
+
+TEST_F(Checkpoint, RefusesNewRowsThatBendATableWhereItIs) {
+  for (const double time : {0.5, 1.5}) {
+    write_checkpoint(file, parse_scene(scene_text, "a.toml"), {{"leg", {std::vector{time, 0.0}}}});
+    expect_refused({"solid.0.motion={time=[0,1,2],x=[0,2,9]}"}, "last row was at 1 s");
+  }
 }
 
 TEST_F(Checkpoint, NamesTheKeyThatDiffers) {

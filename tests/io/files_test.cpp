@@ -6,9 +6,9 @@
 #include <numeric>
 #include <sstream>
 
-#include "io/frames.hpp"
+#include "io/frame_reader.hpp"
 #include "io/output_folder.hpp"
-#include "io/probe_table.hpp"
+#include "io/series.hpp"
 #include "io/summary.hpp"
 #include "io/whole_file.hpp"
 #include "riada/error.hpp"
@@ -18,6 +18,7 @@ namespace riada {
 namespace {
 
 namespace fs = std::filesystem;
+using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 using testing::UnorderedElementsAre;
@@ -25,6 +26,7 @@ using testing::UnorderedElementsAre;
 using WholeFile = InScratchFolder;
 using Frames = InScratchFolder;
 using Folder = InScratchFolder;
+using SeriesFile = InScratchFolder;
 using SummaryFile = InScratchFolder;
 
 std::string read(const fs::path& path) {
@@ -105,8 +107,8 @@ TEST_F(Frames, HoldEveryArrayAtAnyLength) {
     write_frame(folder / "a.vtu", frame, 0.1);
     const std::string file = read(folder / "a.vtu");
 
-    std::vector<std::int32_t> ends(count);
-    std::iota(ends.begin(), ends.end(), 1);
+    std::vector<std::int32_t> ends(std::max(count, 1U));  // An empty frame has one empty cell.
+    std::iota(ends.begin(), ends.end(), count > 0 ? 1 : 0);
     std::vector<Vector> positions;
     for (const auto& [x, y, z] : array_in<Floats>(file, "position")) positions.push_back({x, y, z});
     EXPECT_EQ(positions, frame.positions);
@@ -115,6 +117,22 @@ TEST_F(Frames, HoldEveryArrayAtAnyLength) {
     EXPECT_EQ(array_in<float>(file, "density"), frame.densities);
     EXPECT_EQ(array_in<float>(file, "pressure"), frame.pressures);
     EXPECT_EQ(array_in<std::int32_t>(file, "offsets"), ends);
+  }
+}
+
+TEST_F(Frames, AreReadBackWithTheirPoses) {
+  for (const std::uint32_t count : {0, 5}) {
+    Frame frame = row_of(count, 0);
+    frame.time = 0.25;
+    frame.poses = {{}, {.center = {0.1, 2, 3}, .angular_velocity = {4, 5, 6}}};
+    write_frame(folder / "a.vtu", frame, 0.1);
+    const Frame found = read_frame(folder / "a.vtu");
+    EXPECT_EQ(found.time, 0.25);
+    EXPECT_EQ(found.ids, frame.ids);
+    EXPECT_EQ(found.positions, frame.positions);
+    EXPECT_EQ(found.velocities, frame.velocities);
+    EXPECT_EQ(found.poses.at(1).center, frame.poses[1].center);
+    EXPECT_EQ(found.poses.at(1).angular_velocity, frame.poses[1].angular_velocity);
   }
 }
 
@@ -135,47 +153,82 @@ TEST_F(Frames, AreListedByRelativePathAndRoundTime) {
 
 TEST_F(Folder, LosesAnEarlierRunAndKeepsTheUsersFiles) {
   const OutputFolder output(folder / "new/run");
-  output.prepare(true);
+  const auto claim = output.claim();
   for (const char* name : {"scene.toml", "frames/mine.vtu", "frames/12.vtu"}) {
     write_whole(output.root() / name, "");
   }
   EXPECT_FALSE(output.holds_run());
 
-  for (const char* name : {"frames/000007.vtu", "frames/1000000.vtu.part", "frames.pvd",
-                           "probes.csv.part", "summary.json", "preview.png"}) {
+  for (const char* name :
+       {"frames/000007.vtu", "frames/1000000.vtu.part", "frames.pvd", "probes.csv.part",
+        "summary.json", "preview.png", "solids/000003.vtu", "solids/fixed.vtu", "solids.pvd",
+        "poses.csv", "checkpoint.safetensors"}) {
     write_whole(output.root() / name, "");
     EXPECT_TRUE(output.holds_run()) << name;
-    output.prepare(true);
+    output.clear();
   }
   EXPECT_THAT(files_in(output.root()),
               UnorderedElementsAre("scene.toml", "frames/mine.vtu", "frames/12.vtu"));
 }
 
+TEST_F(Folder, TakesOneRunAtATime) {
+  const OutputFolder output(folder);
+  auto claim = output.claim();
+  EXPECT_THAT([&] { return output.claim(); }, ThrowsMessage<InputError>(HasSubstr("another run")));
+  claim.reset();
+  EXPECT_NE(output.claim(), nullptr);
+}
+
 TEST_F(Folder, CannotBeAFile) {
   write_whole(folder / "a", "");
-  EXPECT_THAT([&] { OutputFolder(folder / "a").prepare(false); },
+  EXPECT_THAT([&] { return OutputFolder(folder / "a").claim(); },
               ThrowsMessage<InputError>(HasSubstr("as the output folder")));
 }
 
-Scene with_probes(int dimensions, const std::vector<std::pair<std::string, ProbeType>>& probes) {
+Series with_probes(int dimensions, const std::vector<std::pair<std::string, ProbeType>>& probes) {
   Scene scene;
   scene.dimensions = dimensions;
   for (const auto& [name, type] : probes) scene.probes.push_back({name, type});
-  return scene;
+  return Series(probe_columns(scene));
 }
 
 TEST(ProbeTable, GivesAVectorAColumnForEachAxis) {
-  ProbeTable flat(with_probes(2, {{"H", ProbeType::height}, {"v", ProbeType::velocity}}));
+  Series flat = with_probes(2, {{"H", ProbeType::torque}, {"v", ProbeType::velocity}});
   flat.add_row(3 * 0.1, {{0.5, -1, 1e-12}});
   EXPECT_EQ(flat.text(), "time,H,v_x,v_y\n0.3,0.5,-1,1e-12\n");
-  EXPECT_EQ(ProbeTable(with_probes(3, {{"v", ProbeType::velocity}})).text(), "time,v_x,v_y,v_z\n");
+  EXPECT_EQ(with_probes(3, {{"v", ProbeType::torque}}).text(), "time,v_x,v_y,v_z\n");
 }
 
 TEST(ProbeTable, KeepsNamesText) {
-  const ProbeTable table(with_probes(2, {{"a,b", ProbeType::velocity},
-                                         {"3\" pipe", ProbeType::pressure},
-                                         {"=1+1", ProbeType::height}}));
+  const Series table(with_probes(2, {{"a,b", ProbeType::velocity},
+                                     {"3\" pipe", ProbeType::pressure},
+                                     {"=1+1", ProbeType::height}}));
   EXPECT_EQ(table.text(), "time,\"a,b_x\",\"a,b_y\",\"3\"\" pipe\",'=1+1\n");
+}
+
+TEST_F(SeriesFile, GoesOnUnderOtherColumns) {
+  Series earlier({"a,b", "=c", "d"});
+  for (const double time : {0, 1, 2}) earlier.add_row(time, {{1, 0.1 + time, 3}});
+  write_whole(folder / "a.csv", earlier.text());
+  const auto early = [](double time) { return time < 2; };
+
+  Series later({"=c", "new", "a,b"});
+  EXPECT_TRUE(later.add_rows(folder / "a.csv", early));
+  EXPECT_EQ(later.text(), "time,'=c,new,\"a,b\"\n0,0.1,nan,1\n1,1.1,nan,1\n");
+  EXPECT_FALSE(Series({"d", "a,b", "=c"}).add_rows(folder / "a.csv", early));
+
+  write_whole(folder / "a.csv", "time,d\n0,1\n1\n");
+  EXPECT_THAT([&] { later.add_rows(folder / "a.csv", early); },
+              ThrowsMessage<InputError>(HasSubstr("a.csv:3")));
+}
+
+TEST(PoseTable, HasColumnsForTheSolidsThatMove) {
+  Scene scene{.dimensions = 2};
+  scene.solids = {{.name = "tank"}, {.velocity = {1, 0, 0}}};
+  const Pose pose{.center = {1, 2, 0}, .velocity = {3, 4, 0}, .angular_velocity = {0, 0, 5}};
+  EXPECT_THAT(pose_columns(scene), ElementsAre("solid.1_x", "solid.1_y", "solid.1_rz", "solid.1_vx",
+                                               "solid.1_vy", "solid.1_wz"));
+  EXPECT_THAT(pose_row(scene, {{Pose{}, pose}}), ElementsAre(1, 2, 0, 3, 4, 5));
 }
 
 TEST_F(SummaryFile, KeepsEveryBitOfTheHash) {

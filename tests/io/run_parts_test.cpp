@@ -64,8 +64,28 @@ TEST(Schedule, IntervalsBeyondTheEndLeaveStartAndEnd) {
   }
 }
 
+TEST(Schedule, SkipsToWhatIsDueAtAnyTime) {
+  Scene scene{
+      .duration = 1, .probes = {{}}, .output = {.frame_interval = 0.2, .probe_interval = 0.1}};
+  Schedule schedule(scene);
+  const Stop due = schedule.skip_to(0.3);
+  EXPECT_TRUE(due.probes && !due.frame);
+  EXPECT_EQ(schedule.next().value_or(Stop{}).time, 0.4);
+  EXPECT_FALSE(schedule.skip_to(0.55).probes);
+  EXPECT_EQ(schedule.next().value_or(Stop{}).time, 0.6);
+  EXPECT_TRUE(schedule.skip_to(1).frame);
+  EXPECT_FALSE(schedule.next());
+}
+
+TEST(CheckpointTimer, IsDueAtTheNextMultiple) {
+  EXPECT_FALSE(CheckpointTimer(0.1, 0.3).due(0.39));
+  EXPECT_TRUE(CheckpointTimer(0.1, 0.25).due(0.3));
+  EXPECT_FALSE(CheckpointTimer(0, 0).due(1e9));
+}
+
 TEST(Progress, GivesShareTimeAndTimeLeft) {
   EXPECT_EQ(progress_text(1.5, 6, 30), " 25%  t = 1.50 of 6 s, 1 min 30 s left");
+  EXPECT_EQ(progress_text(4, 6, 10, 3), " 66%  t = 4.00 of 6 s, 20 s left");
   EXPECT_EQ(progress_text(6, 6, 30), "100%  t = 6.00 of 6 s, 0.0 s left");
 }
 

@@ -59,7 +59,7 @@ solid = "tank"
 
 Scene resolved(const Scene& scene) {
   std::filesystem::create_directory("out");
-  write_scene("out/resolved.toml", scene);
+  write("out/resolved.toml", scene_text(scene));
   return load_scene("out/resolved.toml");
 }
 

@@ -57,8 +57,9 @@ TEST_F(TableFile, ReadsTheSameHoweverItIsSaved) {
 }
 
 TEST_F(TableFile, HonoursUnits) {
-  for (const std::string headings : {"t (ms),x (mm)", "t [ms],x [mm]", "t/ms,x/mm", "t_ms,x_mm",
-                                     "TIME MS,X MM", "t,x\nms,mm", "t,x\n(ms),[mm]"}) {
+  for (const std::string headings :
+       {"t (ms),x (mm)", "t [ms],x [mm]", "t/ms,x/mm", "t（ms）,x（mm）", "t_ms,x_mm",
+        "TIME MS,X MM", "t,x\nms,mm", "t,x\n(ms),[mm]"}) {
     expect_clean(headings + "\n0,250\n500,-1500\n");
   }
   const std::string rows = "\n0,0,1\n1,2,1\n";
@@ -82,6 +83,7 @@ TEST_F(TableFile, RefusesAUnitThatItCannotHonour) {
   const std::string rows = "\n0,0\n1,1\n";
   expect_bad("t,x (furlong)" + rows, 1, R"(cannot be in "furlong")");
   expect_bad("t,x_furlong" + rows, 1, "no known unit");
+  expect_bad("t,x{mm}" + rows, 1, "no known unit");
   expect_bad("t,x_rad" + rows, 1, R"(cannot be in "rad")");
   expect_bad("t,x (mm)\ns,cm" + rows, 1, "give it one unit");
   expect_bad("t,roll_rad_per_s" + rows, 1, "cannot be in", ", columns.rz = 'roll_rad_per_s'");

@@ -1,0 +1,72 @@
+#include "cli/history.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "cli/messages.hpp"
+#include "io/csv.hpp"
+#include "io/frame_reader.hpp"
+#include "io/whole_file.hpp"
+#include "riada/error.hpp"
+
+namespace riada {
+namespace {
+
+/// The nearest frame stands in for each of the preview's moments before `time`.
+std::vector<Moment> earlier_moments(const std::vector<ListedFrame>& frames, const Scene& scene,
+                                    double time) {
+  std::vector<double> times = Schedule(scene).moments();
+  std::ranges::reverse(times);
+  std::vector<Moment> moments;
+  for (const double wanted : times) {
+    const auto nearest = std::ranges::min_element(
+        frames, {}, [&](const ListedFrame& frame) { return std::abs(frame.time - wanted); });
+    if (wanted >= time || nearest == frames.end()) break;
+    if (!moments.empty() && moments.back().time == nearest->time) continue;
+    try {
+      moments.push_back(capture_moment(read_frame(nearest->file), scene));
+    } catch (const InputError& error) {
+      warn(error.what());  // A picture is no reason to give up a run.
+    }
+  }
+  return moments;
+}
+
+}  // namespace
+
+History read_history(const OutputFolder& folder, const Scene& scene, double time) {
+  const Stop due = Schedule(scene).skip_to(time);
+  History history(scene);
+  history.last_stop.time = time;
+  const auto keeps = [&](bool Stop::*kind, double recorded) {
+    // The files give times to 12 digits.
+    if (std::abs(recorded - time) > 1e-11 * time) return recorded < time;
+    return history.last_stop.*kind = due.*kind;
+  };
+
+  for (const auto& [number, file] : folder.frame_files()) {
+    const std::optional<double> recorded = read_frame_time(file);
+    if (!recorded) continue;
+    if (!keeps(&Stop::frame, *recorded)) break;
+    history.frames.push_back({*recorded, file});
+    history.next_frame = number + 1;
+  }
+  const auto add_rows = [&](Series& series, const std::filesystem::path& file) {
+    return std::filesystem::exists(file) &&
+           series.add_rows(file, [&](double recorded) { return keeps(&Stop::probes, recorded); });
+  };
+  history.probes_dropped = add_rows(history.probes, folder.probes());
+  add_rows(history.poses, folder.poses());
+  history.moments = earlier_moments(history.frames, scene, time);
+  return history;
+}
+
+void keep_earlier_probes(const OutputFolder& folder, double time) {
+  const std::filesystem::path copy = folder.root() / fmt::format("probes_before_{:g}.csv", time);
+  write_whole(copy, read_csv_text(folder.probes()));
+  warn(fmt::format("the scene has lost some probes. What they read is kept in {}", copy.string()));
+}
+
+}  // namespace riada
