@@ -172,8 +172,8 @@ struct VtkReader::File {
   std::vector<double> read(std::string_view title, std::size_t width, const Find& find) const try {
     std::vector<double> numbers;
     for (const pugi::xml_node piece : grid.children("Piece")) {
+      if (trim(attribute(piece, "NumberOfPoints")) == "0") continue;
       const std::size_t count = width * piece.attribute("NumberOfPoints").as_uint();
-      if (count == 0) continue;
       const pugi::xml_node array = find(piece);
       if (attribute(array, "format") == "ascii") {
         read_ascii(array.child_value(), count, numbers);

@@ -45,13 +45,19 @@ class Checkpoint : public InScratchFolder {
     EXPECT_THAT([&] { read(settings); }, ThrowsMessage<InputError>(HasSubstr(phrase)));
   }
 
+  void replace_file(const std::string& bytes) const {
+    std::filesystem::remove(
+        file);  // Writing over a file makes some file systems wait for the disk.
+    std::ofstream(file, std::ios::binary) << bytes;
+  }
+
   /// The file becomes these arrays of a header of format 1, and 8 bytes of data.
   void expect_arrays_refused(const std::string& arrays, const std::string& phrase) const {
     const std::string header =
         R"({"__metadata__":{"checksum":"0123456789abcdef","riada_format":"1"},)" + arrays + "}";
     const std::uint64_t size = header.size();
-    std::ofstream(file).write(reinterpret_cast<const char*>(&size), sizeof size)
-        << header << "12345678";
+    replace_file(std::string(reinterpret_cast<const char*>(&size), sizeof size) + header +
+                 "12345678");
     expect_refused({}, phrase);
   }
 
@@ -72,12 +78,12 @@ TEST_F(Checkpoint, IsRefusedIfAnyByteIsAlteredCutOrAdded) {
   for (std::size_t i = 0; i < whole.size(); ++i) {
     std::string altered = whole;
     altered[i] ^= 1;
-    std::ofstream(file) << altered;
+    replace_file(altered);
     expect_refused({}, "the checkpoint is");
-    std::ofstream(file) << whole.substr(0, i);
+    replace_file(whole.substr(0, i));
     expect_refused({}, "cut short");
   }
-  std::ofstream(file) << whole << ' ';
+  replace_file(whole + ' ');
   expect_refused({}, "too long");
 }
 
