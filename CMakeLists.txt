@@ -3,7 +3,9 @@ project(riada VERSION 0.1.0 LANGUAGES CXX)
 
 find_package(CUDAToolkit 12.4 QUIET)
 option(RIADA_CUDA "Build the CUDA back end" ${CUDAToolkit_FOUND})
-option(RIADA_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(RIADA_ENGINE "Build the simulation and the program, and not only riada::neighbors" ON)
+include(CMakeDependentOption)
+cmake_dependent_option(RIADA_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} RIADA_ENGINE OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -37,13 +39,13 @@ endif()
 # Or a header of the system could be paired with a library of the conda environment.
 list(APPEND CMAKE_PREFIX_PATH $ENV{CONDA_PREFIX})
 
-include(cmake/wgpu.cmake)
 find_package(fmt REQUIRED)
 
 # What every target of the project shares: its include paths and warnings.
 add_library(riada_common INTERFACE)
 target_include_directories(riada_common INTERFACE include src)
 target_compile_options(riada_common INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wno-missing-field-initializers -fno-semantic-interposition>)
+target_compile_options(riada_common INTERFACE $<$<CONFIG:>:-O3>) # Without a build type.
 target_link_libraries(riada_common INTERFACE fmt::fmt)
 
 if(RIADA_TESTS)
@@ -52,11 +54,17 @@ if(RIADA_TESTS)
   include(GoogleTest)
 endif()
 
-foreach(folder neighbors geometry io scene backends simulation bench lab cli)
-  add_subdirectory(src/${folder})
-endforeach()
+add_subdirectory(src/neighbors)
+if(RIADA_ENGINE)
+  include(cmake/wgpu.cmake)
+  foreach(folder geometry io scene backends simulation bench lab cli)
+    add_subdirectory(src/${folder})
+  endforeach()
+endif()
 if(SKBUILD)
   add_subdirectory(python)
+else()
+  include(cmake/libraries.cmake)
 endif()
 if(RIADA_TESTS)
   foreach(folder geometry scene io engine)

@@ -2,12 +2,16 @@
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 
+# The wheel and the C++ examples then take the engine's objects from the first build.
+export CMAKE_CXX_COMPILER_LAUNCHER ?= ccache
+export CMAKE_CUDA_COMPILER_LAUNCHER ?= ccache
+
 VENV := build/venv
 CPP_FILES = $(shell git ls-files '*.cpp' '*.hpp' '*.cu' '*.cuh')
 SCRIPT_FILES = $(shell git ls-files '*.js')
 TYPED_PYTHON_FILES = $(shell git ls-files '*.py' '*.pyi' ':!tests')
 
-.PHONY: build demo test lint sanitize wheel configure everything packages
+.PHONY: build demo test lint sanitize wheel examples configure everything packages
 
 build: configure
 	cmake --build --preset release --parallel $(JOBS) --target riada_cli
@@ -24,7 +28,10 @@ wheel: $(VENV)/ready
 		$(addprefix -C cmake.args=,$(CMAKE_FLAGS))
 	PATH="$(CURDIR)/$(VENV)/bin:$$PATH" auditwheel repair --wheel-dir build/wheels build/wheels/bare/*.whl
 
-test: everything wheel
+examples: everything
+	CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) scripts/test-examples $(CMAKE_FLAGS)
+
+test: everything wheel examples
 	@scripts/install-packages test
 	ctest --preset release
 	$(VENV)/bin/pip install --quiet --force-reinstall --no-deps build/wheels/*.whl
@@ -39,8 +46,8 @@ lint: everything wheel
 	$(VENV)/bin/deno fmt --check $(SCRIPT_FILES)
 	$(VENV)/bin/deno lint $(SCRIPT_FILES)
 	$(VENV)/bin/deno check $(filter web/%,$(SCRIPT_FILES))
-	clang-tidy -p build/python --quiet python/core.cpp
-	git ls-files '*.cpp' ':!python' | xargs -n 1 -P $(JOBS) clang-tidy -p build --quiet
+	clang-tidy -p build/python --quiet python/*.cpp
+	git ls-files '*.cpp' ':!python' ':!examples' | xargs -n 1 -P $(JOBS) clang-tidy -p build --quiet
 
 sanitize: packages
 	cmake --preset sanitize

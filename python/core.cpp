@@ -1,91 +1,10 @@
-#include <nanobind/nanobind.h>
-#include <nanobind/ndarray.h>
-#include <nanobind/stl/string.h>
-#include <nanobind/stl/string_view.h>
-#include <nanobind/stl/vector.h>
-
+#include "bindings.hpp"
 #include "riada/error.hpp"
-#include "riada/simulation.hpp"
 
-namespace riada {
-namespace {
-
-namespace nb = nanobind;
-using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
-
-/// A copy of its own, so that nothing the simulation does can change it.
-template <class Number, class Element>
-nb::object array_of(const std::vector<Element>& values) {
-  const std::array<std::size_t, 2> shape{values.size(), 3};
-  return nb::ndarray<nb::numpy, const Number>(values.data(), std::is_arithmetic_v<Element> ? 1 : 2,
-                                              shape.data())
-      .cast(nb::rv_policy::copy);
-}
-
-nb::tuple read_frame(Simulation& simulation) {
-  const Frame frame = [&] {
-    const nb::gil_scoped_release released;
-    return simulation.frame().get();
-  }();
-  return nb::make_tuple(array_of<std::uint32_t>(frame.ids), array_of<double>(frame.positions),
-                        array_of<float>(frame.velocities), array_of<float>(frame.densities),
-                        array_of<float>(frame.pressures));
-}
-
-void advance_to(Simulation& simulation, double time) {
-  {
-    const nb::gil_scoped_release released;
-    simulation.advance_to(time, [] {
-      const nb::gil_scoped_acquire held;
-      return PyErr_CheckSignals() == 0;
-    });
-  }
-  if (PyErr_Occurred() != nullptr) throw nb::python_error();
-}
-
-Backend backend_named(const std::string& name) {
-  for (const Backend backend : {Backend::automatic, Backend::cuda, Backend::webgpu, Backend::cpu}) {
-    if (name_of(backend) == name) return backend;
-  }
-  throw InputError("there is no back end '" + name + "'; write auto, cuda, webgpu or cpu");
-}
-
-/// Each probe's name, and how many numbers it reads.
-nb::dict probe_widths(const Scene& scene) {
-  nb::dict widths;
-  for (const Probe& probe : scene.probes) {
-    widths[probe.name.c_str()] = probe.type == ProbeType::velocity ? scene.dimensions : 1;
-  }
-  return widths;
-}
-
-void define(nb::module_& module) {
+NB_MODULE(_core, module) {  // NOLINT
+  using namespace riada;
   const nb::exception<InputError> input_error(module, "InputError", PyExc_ValueError);
   const nb::exception<RunError> run_error(module, "RunError", PyExc_RuntimeError);
-
-  nb::class_<Scene>(module, "Scene")
-      .def_ro("dimensions", &Scene::dimensions)
-      .def_prop_ro("probe_widths", probe_widths);
-  module.def("load_scene", load_scene, WithoutGil());
-  module.def("parse_scene", parse_scene, WithoutGil());
-
-  const auto start = [](const Scene& scene, const std::string& backend, int threads) {
-    if (threads < 0) throw InputError("threads is negative; write a count, or 0 for every core");
-    return Simulation(scene, {backend_named(backend), threads});
-  };
-  nb::class_<Simulation>(module, "Simulation")
-      .def_static("start", start, WithoutGil())
-      .def("advance_to", advance_to)
-      .def("frame", read_frame)
-      .def("read_probes", &Simulation::read_probes, WithoutGil())
-      .def_prop_ro("time", &Simulation::time)
-      .def_prop_ro("steps", &Simulation::steps)
-      .def_prop_ro("backend",
-                   [](const Simulation& self) { return name_of(self.survey().device.backend); })
-      .def_prop_ro("warnings", [](const Simulation& self) { return self.survey().warnings; });
+  define_simulation(module);
+  define_search(module);
 }
-
-}  // namespace
-}  // namespace riada
-
-NB_MODULE(_core, module) { riada::define(module); }  // NOLINT

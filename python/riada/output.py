@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -34,13 +35,12 @@ class Output:
     @property
     def probes(self) -> dict[str, NDArray[np.float64]]:
         """The columns of probes.csv, "time" first."""
-        names = ["time"]
-        for probe in self.scene.get("probe", []):
-            axes = "xyz"[: self.scene["dimensions"]] if probe["type"] == "velocity" else ""
-            names += [f"{probe['name']}_{axis}" for axis in axes] or [probe["name"]]
-        with (self.folder / "probes.csv").open(encoding="utf-8", newline="") as file:
-            _, *rows = csv.reader(file)  # Its header guards some names against spreadsheets.
-        return dict(zip(names, np.array(rows, float).reshape(-1, len(names)).T, strict=True))
+        return self._columns("probes.csv")
+
+    @property
+    def poses(self) -> dict[str, NDArray[np.float64]]:
+        """The columns of poses.csv, which follows the solids that move."""
+        return self._columns("poses.csv")
 
     @property
     def times(self) -> list[float]:
@@ -88,6 +88,15 @@ class Output:
         return meshio.Mesh(
             np.array(mesh.vertices), {"triangle": np.array(mesh.triangles, np.int64)}
         )
+
+    def _columns(self, name: str) -> dict[str, NDArray[np.float64]]:
+        if not (self.folder / name).exists():
+            return {"time": np.empty(0)}
+        with (self.folder / name).open(encoding="utf-8", newline="") as file:
+            header, *rows = csv.reader(file)
+        # An apostrophe keeps a spreadsheet from taking a name for a formula.
+        names = [re.sub(r"^'(?=[-=+@\t\r])", "", heading) for heading in header]
+        return dict(zip(names, np.array(rows, float).reshape(-1, len(names)).T, strict=True))
 
     def _frames(self) -> list[tuple[float, Path]]:
         listing = self.folder / "frames.pvd"

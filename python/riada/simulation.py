@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 import tomli_w
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from .frame import Frame
+from .state import Census, Parameters, Pose, in_space
 
 
 def _plain(value: Any) -> Any:
@@ -51,6 +52,78 @@ class Simulation:
             self._frame = None
             self._run.advance_to(self._run.time + seconds)
 
+    def change(
+        self,
+        *,
+        gravity: ArrayLike | None = None,
+        density: float | None = None,
+        kinematic_viscosity: float | None = None,
+        sound_speed: float | None = None,
+        time_step: float | None = None,
+    ) -> None:
+        """Sets the given `parameters` from the next step on. A time step of 0 adapts."""
+        with self._lock:
+            now = self._run.parameters()
+            if gravity is not None:
+                now.gravity = in_space("gravity", gravity, self._scene.dimensions)
+            if density is not None:
+                now.material.density = density
+            if kinematic_viscosity is not None:
+                now.material.kinematic_viscosity = kinematic_viscosity
+            if sound_speed is not None:
+                now.sound_speed = sound_speed
+            if time_step is not None:
+                now.time_step = time_step
+            self._frame = None
+            self._run.change(now)
+
+    def steer(
+        self,
+        solid: str,
+        velocity: ArrayLike | None = None,
+        angular_velocity: ArrayLike | None = None,
+    ) -> None:
+        """From now on the solid moves at these speeds, in m/s and degrees a second.
+
+        One that is left out is 0. In 2D the angular velocity is one number. A free body only starts
+        anew with them.
+        """
+        dimensions = self._scene.dimensions
+        moving = in_space("velocity", velocity, dimensions)
+        turning = in_space("angular_velocity", angular_velocity, 3 if dimensions == 3 else 1)
+        with self._lock:
+            self._frame = None
+            self._run.steer(solid, moving, turning)
+
+    def save(self, file: str | os.PathLike[str]) -> None:
+        """Writes a checkpoint, whole or not at all."""
+        with self._lock:
+            self._run.save(file)
+
+    def restore(self, file: str | os.PathLike[str]) -> None:
+        """Goes on from a checkpoint of this scene, from any back end."""
+        with self._lock:
+            self._frame = None
+            self._run.restore(file)
+
+    def census(self) -> Census:
+        """It takes a copy of the particles, so it is not for every step."""
+        with self._lock:
+            counted = self._run.census()
+        return Census(*(getattr(counted, name) for name in Census._fields))
+
+    @property
+    def parameters(self) -> Parameters:
+        with self._lock:
+            return Parameters.of(self._run.parameters(), self._scene.dimensions)
+
+    @property
+    def poses(self) -> dict[str, Pose]:
+        """Of the solids that have a name."""
+        with self._lock:
+            poses = zip(self._scene.solid_names, self._run.poses(), strict=True)
+        return {name: Pose.of(pose, self._scene.dimensions) for name, pose in poses if name}
+
     @property
     def frame(self) -> Frame:
         with self._lock:
@@ -61,7 +134,7 @@ class Simulation:
 
     @property
     def probes(self) -> dict[str, float | list[float]]:
-        """Each probe's present value. A velocity is a list."""
+        """Each probe's present value. A vector is a list."""
         with self._lock:
             values = iter(self._run.read_probes())
         return {

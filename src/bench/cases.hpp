@@ -37,6 +37,9 @@ std::vector<Case> cases();
 /// The times to solution of marin.
 Result solve_marin(double spacing, const Options& options);
 
+/// The median time to index side³ points and write their lists, in the points' own order.
+Result find_lists(int side, double radius, IndexKind kind, const Options& options);
+
 /// The case's own settings, and then the user's.
 std::vector<std::string> settings_of(std::vector<std::string> own, const Options& options);
 

@@ -24,8 +24,6 @@ struct CountingSort {
   Entry* entries;
   std::uint32_t* members;
   std::uint32_t* codes;
-  /// A fuller bin stays in the order of arrival: ordering it takes the square of its size.
-  std::uint32_t most_ordered = ~0U;
 
   RIADA_SHARED void count(std::uint32_t point, std::uint32_t bin, std::uint32_t code) const {
 #ifdef __CUDA_ARCH__
@@ -54,20 +52,22 @@ struct CountingSort {
     if (entry.arrival == 0) counts[entry.bin] = 0;
   }
 
-  /// Calls `put(point, sorted_position)`. Within a bin the old order holds, so atomics leave no
-  /// trace in the result.
+  /// Within a bin the old order holds, so atomics leave no trace in the result.
+  [[nodiscard]] RIADA_SHARED std::uint32_t position_of(std::uint32_t point,
+                                                       std::uint32_t bin) const {
+    const std::uint32_t begin = starts[bin];
+    const std::uint32_t end = starts[bin + 1];
+    std::uint32_t position = begin;
+    for (std::uint32_t k = begin; k < end; ++k) position += members[k] < point ? 1 : 0;
+    return position;
+  }
+
+  /// Calls `put(point, sorted_position)`.
   template <class Put>
   RIADA_SHARED void place(std::uint32_t point, const Put& put) const {
     const Entry entry = entries[point];
     if (entry.bin == left_out) return;
-    const std::uint32_t begin = starts[entry.bin];
-    const std::uint32_t end = starts[entry.bin + 1];
-    std::uint32_t position = begin;
-    if (end - begin > most_ordered) {
-      position += entry.arrival;
-    } else {
-      for (std::uint32_t k = begin; k < end; ++k) position += members[k] < point ? 1 : 0;
-    }
+    const std::uint32_t position = position_of(point, entry.bin);
     codes[position] = entry.code;
     put(point, position);
   }

@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(engine_tests ${sources})
 target_include_directories(engine_tests PRIVATE .)
-target_link_libraries(engine_tests PRIVATE riada GTest::gmock_main)
+target_link_libraries(engine_tests PRIVATE riada riada_search GTest::gmock_main)
 if(RIADA_CUDA)
   target_sources(engine_tests PRIVATE fountain_cuda.cu)
 endif()

@@ -4,6 +4,7 @@
 
 #include "geometry/region.hpp"
 #include "neighbors/plan.hpp"
+#include "riada/neighbors.hpp"
 
 namespace riada {
 
@@ -14,6 +15,10 @@ inline std::vector<Vector> lattice(int side, double first, double spacing) {
     points[i] = vector_of(Point::of([&](int a) { return first + spacing * index[a]; }));
   }
   return points;
+}
+
+inline NeighborIndex index_of(const std::vector<Vector>& points, const GridRequest& request) {
+  return {points, {request.radius, request.periods, request.kind}};
 }
 
 /// Clustered points of any scale, in 2D or 3D, some axes periodic, for the grid or the hash.

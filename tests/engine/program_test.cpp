@@ -2,7 +2,6 @@
 #include "clouds.hpp"
 #include "fountain.hpp"
 #include "helpers.hpp"
-#include "neighbors/search.hpp"
 
 namespace riada::fountain {
 namespace {
@@ -79,7 +78,7 @@ struct Fountain {
 /// The executor's own index finds what the plain search does, which is held to brute force.
 void expect_neighbors(const std::vector<Vector>& points, GridRequest request,
                       std::uint32_t slots = 0) {
-  const NeighborLists lists = find_on_cpu(Search(points, request), 1 << 30);
+  const NeighborLists lists = index_of(points, request).lists();
   std::vector<float> expected(points.size());
   for (std::size_t i = 0; i < points.size(); ++i)
     expected[i] = static_cast<float>(1 + lists.offsets[i + 1] - lists.offsets[i]);
