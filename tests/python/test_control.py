@@ -77,7 +77,7 @@ def test_a_restored_run_repeats_itself(pool, tmp_path):
 
 
 def test_particles_come_and_go():
-    nozzle = {"rectangle": {"center": [0, 1], "size": [0.1]}, "direction": [0, -1], "speed": 1}
+    nozzle = {"rectangle": {"center": [0, 1], "size": 0.1}, "direction": [0, -1], "speed": 1}
     drain = {"box": {"min": [-1, 0], "max": [1, 0.8]}}
     scene = {"dimensions": 2, "spacing": 0.02, "duration": 1, "emitter": [nozzle], "sink": [drain]}
     sim = riada.Simulation(scene, backend="cpu")
