@@ -115,6 +115,8 @@ void Recorder::save_checkpoint() {
   if (last_job_ != simulation_.time()) start_job({.time = simulation_.time()});
   while (writing()) collect();
   refresh();
+  for (const auto& folder : {folder_.frames(), folder_.solids(), folder_.root()})
+    sync_to_disk(folder);
   simulation_.save(folder_.checkpoint());
 }
 

@@ -134,6 +134,7 @@ void write_tensors(const fs::path& file, Metadata metadata, const Tensors& tenso
     stream.write(reinterpret_cast<const char*>(&header_size), sizeof header_size) << header;
     for (const std::string_view bytes : arrays) stream << bytes;
   });
+  sync_to_disk(file.parent_path() / ".");
 }
 
 TensorFile read_tensors(const fs::path& file) try {

@@ -11,9 +11,7 @@
 #include "riada/error.hpp"
 
 namespace riada {
-namespace {
 
-/// Waits until a file or a folder is on the disk, where its file system can tell.
 bool sync_to_disk(const std::filesystem::path& path) {
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return false;
@@ -21,8 +19,6 @@ bool sync_to_disk(const std::filesystem::path& path) {
   close(descriptor);
   return synced;
 }
-
-}  // namespace
 
 void write_whole(const std::filesystem::path& path,
                  const std::function<void(std::ostream&)>& write) {
@@ -38,7 +34,6 @@ void write_whole(const std::filesystem::path& path,
   std::error_code error;
   if (file && sync_to_disk(unfinished)) {
     std::filesystem::rename(unfinished, path, error);
-    sync_to_disk(path.parent_path() / ".");
   } else {
     error.assign(errno != 0 ? errno : EIO, std::generic_category());
   }
