@@ -53,20 +53,22 @@ History read_history(const OutputFolder& folder, const Scene& scene, double time
     history.frames.push_back({*recorded, file});
     history.next_frame = number + 1;
   }
-  const auto add_rows = [&](Series& series, const std::filesystem::path& file) {
-    return std::filesystem::exists(file) &&
-           series.add_rows(file, [&](double recorded) { return keeps(&Stop::probes, recorded); });
-  };
-  history.probes_dropped = add_rows(history.probes, folder.probes());
-  add_rows(history.poses, folder.poses());
+  const auto keeps_row = [&](double recorded) { return keeps(&Stop::probes, recorded); };
+  for (const auto& [series, file] :
+       {std::pair(&history.probes, folder.probes()), std::pair(&history.poses, folder.poses())}) {
+    if (std::filesystem::exists(file) && series->add_rows(file, keeps_row))
+      history.outgrown.push_back(file);
+  }
   history.moments = earlier_moments(history.frames, scene, time);
   return history;
 }
 
-void keep_earlier_probes(const OutputFolder& folder, double time) {
-  const std::filesystem::path copy = folder.root() / fmt::format("probes_before_{:g}.csv", time);
-  write_whole(copy, read_csv_text(folder.probes()));
-  warn(fmt::format("the scene has lost some probes. What they read is kept in {}", copy.string()));
+void keep_aside(const std::filesystem::path& table, double time) {
+  const std::filesystem::path copy =
+      table.parent_path() / fmt::format("{}_before_{:g}.csv", table.stem().string(), time);
+  write_whole(copy, read_csv_text(table));
+  warn(fmt::format("{} loses some columns with this scene. They are kept in {}", table.string(),
+                   copy.string()));
 }
 
 }  // namespace riada

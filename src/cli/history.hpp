@@ -20,14 +20,14 @@ struct History {
   std::size_t next_frame = 0;  ///< Its number.
   std::vector<Moment> moments;
   Stop last_stop;
-  bool probes_dropped = false;  ///< probes.csv has columns that the scene no longer has.
+  std::vector<std::filesystem::path> outgrown;  ///< Tables with columns that the scene has lost.
 };
 
 /// What an unbroken run would have recorded by `time`, as far as the folder holds it. That leaves
 /// out anything later, and what was recorded only because a run ended then. Throws InputError.
 History read_history(const OutputFolder& folder, const Scene& scene, double time);
 
-/// Copies probes.csv to a name that ends in `time`, and says so. Throws RunError.
-void keep_earlier_probes(const OutputFolder& folder, double time);
+/// Copies a table to a name that ends in `time`, and says so. Throws RunError.
+void keep_aside(const std::filesystem::path& table, double time);
 
 }  // namespace riada

@@ -45,11 +45,6 @@ Recorder::Recorder(Simulation& simulation, const Scene& scene, const OutputFolde
       history_(std::move(history)),
       particles_(simulation.survey().fluid_particles) {}
 
-void Recorder::begin() {
-  solids_.write_fixed();
-  if (history_.probes_dropped) keep_earlier_probes(folder_, simulation_.time());
-}
-
 void Recorder::record(const Stop& stop) {
   const Stop last = std::exchange(history_.last_stop, stop);
   const Stop done = last.time == stop.time ? last : Stop{};

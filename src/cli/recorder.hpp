@@ -18,8 +18,7 @@ class Recorder {
   /// The first three must outlive it. It adds to `history`.
   Recorder(Simulation& simulation, const Scene& scene, const OutputFolder& folder, History history);
 
-  /// Writes what is written only once.
-  void begin();
+  void write_fixed_solids() const { solids_.write_fixed(); }
 
   /// Records the present state. It leaves out what was recorded at this very time already.
   void record(const Stop& stop);

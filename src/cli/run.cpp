@@ -132,6 +132,7 @@ void run_scene(const Scene& scene, const RunOptions& options, const OutputFolder
   History history = resumes ? read_history(folder, scene, simulation.time()) : History(scene);
 
   catch_signals();
+  for (const auto& table : history.outgrown) keep_aside(table, simulation.time());
   resumes ? folder.clear_from(history.next_frame) : folder.clear();
   announce(simulation.survey());
   if (earlier == EarlierRun::resume) say(fmt::format("Resuming at t = {:g} s", simulation.time()));
@@ -141,7 +142,7 @@ void run_scene(const Scene& scene, const RunOptions& options, const OutputFolder
   if (earlier == EarlierRun::resume) summary.resumed_at = simulation.time();
   attempt(summary, [&] {
     write_whole(folder.scene(), scene_text(scene));
-    recorder.begin();
+    recorder.write_fixed_solids();
     summary.status = play(simulation, scene, recorder);
     summary.census = simulation.census();
   });

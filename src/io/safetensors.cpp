@@ -46,8 +46,6 @@ struct Slot {
   std::uint64_t begin = 0;
   std::uint64_t end = 0;
   std::string name;
-
-  auto operator<=>(const Slot&) const = default;
 };
 
 /// An empty tensor of the type and the width that `entry` declares.
@@ -75,7 +73,7 @@ std::vector<Slot> slots_in(const fs::path& file, const Json& header, std::uint64
     const auto [begin, end] = item.value().at("data_offsets").get<std::array<std::uint64_t, 2>>();
     slots.push_back({begin, end, item.key()});
   }
-  std::ranges::sort(slots);
+  std::ranges::sort(slots, {}, [](const Slot& slot) { return std::pair(slot.begin, slot.end); });
   std::uint64_t size = 0;
   for (const Slot& slot : slots) {
     if (slot.begin != size || slot.end < size)

@@ -109,7 +109,7 @@ std::string stray_unit(std::string_view text) {
   std::string spaced(text);
   for (const char letter : word_breaks) std::ranges::replace(spaced, letter, ' ');
   for (std::string_view rest = spaced; !rest.empty();) {
-    const std::string word = lower_case(take_word(rest));
+    std::string word = lower_case(take_word(rest));
     if (word.size() > 1 && word != "in" && find_unit(word) != nullptr) return word;
   }
   return "";
