@@ -91,6 +91,8 @@ export function settingsOf(about, sliders, values) {
     particle_volume: first.particle_volume * first.rest_density / values.density, // The same mass.
     time_step: 0,
     longest_step: values.step < sliders.step.max ? values.step : 0,
+    lightness: first.lightness * values.support / about.support * values.density /
+      first.rest_density,
   };
 }
 

@@ -1,10 +1,39 @@
-// Compiles and submits the kernels of a plan.
+// Makes the buffers of a plan, and compiles and submits its kernels.
+
+/** @import { Plan } from "./player.js" */
 
 /**
  * @typedef {{buffer: string, type: GPUBufferBindingType}} Binding
  * @typedef {{name: string, code: string, bindings: Binding[], groups: number[]}} Kernel
  * @typedef {{name: string, pipeline: GPUComputePipeline, bindings: GPUBindGroup, groups: number[]}} Dispatch
  */
+
+/**
+ * @param {GPUDevice} device
+ * @param {Plan} plan
+ */
+export async function allocate(device, plan) {
+  const needed = Math.max(...Object.values(plan.buffers));
+  const limit = Math.min(device.limits.maxBufferSize, device.limits.maxStorageBufferBindingSize);
+  const [size, most] = [needed, limit].map((bytes) => `${Math.round(bytes / 2 ** 20)} MiB`);
+  const particles = `${plan.capacity.toLocaleString("en")} particles`;
+  if (needed > limit) {
+    throw new Error(
+      `${particles} need a buffer of ${size}, and this GPU's limit is ${most}. Choose fewer.`,
+    );
+  }
+  const { STORAGE, UNIFORM, VERTEX, COPY_SRC, COPY_DST } = GPUBufferUsage;
+  const usage = STORAGE | UNIFORM | VERTEX | COPY_SRC | COPY_DST;
+  device.pushErrorScope("out-of-memory");
+  const buffers = Object.fromEntries(
+    Object.entries(plan.buffers).map((
+      [label, size],
+    ) => [label, device.createBuffer({ label, size, usage })]),
+  );
+  if (!await device.popErrorScope()) return buffers;
+  for (const buffer of Object.values(buffers)) buffer.destroy();
+  throw new Error(`This GPU has too little memory for ${particles}. Choose fewer.`);
+}
 
 /**
  * @param {GPUDevice} device

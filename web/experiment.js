@@ -90,7 +90,9 @@ export class Experiment {
     this.#apply(eased(this.about, this.applied, values, seconds));
     this.#easedUntil = source.time;
 
-    if (this.showsCells && this.#inspected === null) await this.pick(null);
+    if (this.showsCells && !source.isInspecting && source.particles.count > 0) {
+      await this.pick(null);
+    }
     if (!this.showsCells && this.#inspected !== null) await this.#inspect(null);
   }
 
@@ -124,7 +126,7 @@ export class Experiment {
       const score = miss + (this.camera.flat ? 0 : 0.02 * along); // Prefers the one in front.
       if (score < least) [best, least] = [k, score];
     }
-    await this.#inspect(readings[best + 3]);
+    await this.#inspect(readings[best + 3] ?? null);
   }
 
   /** @param {number | null} id */

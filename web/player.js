@@ -1,7 +1,8 @@
 // Plays a solver on WebGPU. The engine hands over its kernels and their order as a plan
 // (src/backends/webgpu/plan.hpp), so nothing here knows what they compute.
 
-import { compile, encodePass, submitAndRead, submitTimed } from "./dispatch.js";
+import { allocate, compile, encodePass, submitAndRead, submitTimed } from "./dispatch.js";
+import { posesOf } from "./poses.js";
 
 /** @import { Dispatch, Kernel } from "./dispatch.js" */
 
@@ -12,19 +13,26 @@ import { compile, encodePass, submitAndRead, submitTimed } from "./dispatch.js";
  * @typedef {{position: number[], line: number[], radius: number, strength: number}} Pointer
  *
  * @typedef {object} Plan
- * @property {number} count
+ * @property {number} dimensions
+ * @property {number} count At the start.
+ * @property {number} capacity
+ * @property {number} layer The most particles that a step adds.
  * @property {Record<string, number>} buffers The bytes of each.
  * @property {Kernel[]} kernels
  * @property {Record<"start" | "advance" | "show" | "inspect", Op[]>} programs
  * @property {Record<string, number>} words Places in the buffer "state".
  * @property {number[]} state Its words at the start.
- * @property {number[]} rows
+ * @property {number[]} rows The words of that buffer at the start.
+ * @property {{center: number, axes: number}[]} solids Places in it. Empty if no solid moves.
  * @property {Layout[]} layouts The scene's own comes first.
- * @property {string[]} records The buffers that the particles' bytes fill, in order.
+ * @property {string[]} records The buffers that the particles' bytes fill, in order. The rest
+ *   of those bytes is for "lookups".
  */
 
 const NO_PARTICLE = 0xffffffff;
 const LONGEST_BATCH = 256;
+/** Words that are set for one run only. */
+const PASSING = ["remaining", "budget", "dt", "raised_pace"];
 
 /**
  * The limits to ask a device for: its largest buffers.
@@ -37,33 +45,6 @@ export function limitsFor({ limits }) {
   };
 }
 
-/**
- * @param {GPUDevice} device
- * @param {Plan} plan
- */
-async function allocate(device, plan) {
-  const needed = Math.max(...Object.values(plan.buffers));
-  const limit = Math.min(device.limits.maxBufferSize, device.limits.maxStorageBufferBindingSize);
-  const [size, most] = [needed, limit].map((bytes) => `${Math.round(bytes / 2 ** 20)} MiB`);
-  const particles = `${plan.count.toLocaleString("en")} particles`;
-  if (needed > limit) {
-    throw new Error(
-      `${particles} need a buffer of ${size}, and this GPU's limit is ${most}. Choose fewer.`,
-    );
-  }
-  const { STORAGE, UNIFORM, VERTEX, COPY_SRC, COPY_DST } = GPUBufferUsage;
-  const usage = STORAGE | UNIFORM | VERTEX | COPY_SRC | COPY_DST;
-  device.pushErrorScope("out-of-memory");
-  const buffers = Object.fromEntries(
-    Object.entries(plan.buffers).map((
-      [label, size],
-    ) => [label, device.createBuffer({ label, size, usage })]),
-  );
-  if (!await device.popErrorScope()) return buffers;
-  for (const buffer of Object.values(buffers)) buffer.destroy();
-  throw new Error(`This GPU has too little memory for ${particles}. Choose fewer.`);
-}
-
 /** A simulation. Await each call before the next, but for `set` and `point`. */
 export class Fluid {
   #device;
@@ -74,6 +55,8 @@ export class Fluid {
   #layout;
   #chosen = NO_PARTICLE;
   #rounds = new Uint32Array(4);
+  /** As it was last read. */
+  #state = new Float32Array();
   /** @type {Map<number, number[]>} What has been set, by its place in the state. */
   #settings = new Map();
   /** @type {Dispatch[]} */
@@ -111,12 +94,18 @@ export class Fluid {
     this.#dispatches = dispatches;
     this.#layout = plan.layouts[0];
     this.count = plan.count;
+    this.poses = new Float32Array();
+    this.isInspecting = false;
     /** x, y, z and speed of each particle. */
     this.places = buffers.places;
     /** Its density, pressure, mark and id. */
     this.readings = buffers.record4;
     this.supports = [...new Set(plan.layouts.map(({ support }) => support))].sort((a, b) => a - b);
     device.queue.writeBuffer(buffers.lookups, 0, bytes, 16 * plan.count * plan.records.length);
+  }
+
+  get isFull() {
+    return this.count + this.#plan.layer > this.#plan.capacity;
   }
 
   get cells() {
@@ -143,7 +132,8 @@ export class Fluid {
     records.forEach((name, k) =>
       queue.writeBuffer(this.#buffers[name], 0, this.#bytes, k * size, size)
     );
-    queue.writeBuffer(this.#buffers.state, 0, new Uint32Array(state));
+    this.#state = new Float32Array(new Uint32Array(state).buffer);
+    queue.writeBuffer(this.#buffers.state, 0, this.#state);
     queue.writeBuffer(this.#buffers.rows, 0, new Float32Array(this.#plan.rows));
     await this.relayout(this.#layout.support, this.#layout.index);
   }
@@ -157,7 +147,9 @@ export class Fluid {
     const fitting = this.#plan.layouts.filter((layout) => layout.support === support);
     this.#layout = fitting.find((layout) => layout.index === index) ?? fitting[0] ?? this.#layout;
     this.#device.queue.writeBuffer(this.#buffers.world, 0, new Uint32Array(this.#layout.world));
-    this.set({ radius: this.#layout.radius, remaining: 0, dt: 0 });
+    // The start repeats the end of the last step, and needs that step's length and pace.
+    const [dt, raised_pace] = ["last_dt", "pace"].map((name) => this.#word(name));
+    this.set({ radius: this.#layout.radius, remaining: 0, dt, raised_pace });
     await this.#run(this.#plan.programs.start);
     await this.#show();
   }
@@ -171,13 +163,12 @@ export class Fluid {
     this.#rounds[0] = Math.min(this.#rounds[0], budget);
     this.set({ remaining: seconds, budget });
     await this.#run(this.#plan.programs.advance);
-    const state = await this.#show();
-    const { words } = this.#plan;
+    await this.#show();
     return {
-      seconds: Math.fround(seconds) - state[words.remaining],
-      steps: budget - state[words.budget],
-      dt: state[words.last_dt],
-      diverged: state[words.diverged] !== 0,
+      seconds: Math.fround(seconds) - this.#word("remaining"),
+      steps: budget - this.#word("budget"),
+      dt: this.#word("last_dt"),
+      diverged: this.#word("diverged") !== 0,
     };
   }
 
@@ -195,16 +186,16 @@ export class Fluid {
     );
     const { slots } = this.#layout;
     return {
-      neighbors: neighbors / surveyed,
-      candidates: candidates / surveyed,
+      neighbors: neighbors / (surveyed || 1),
+      candidates: candidates / (surveyed || 1),
       load: slots ? occupied / slots : null,
-      collisions: slots ? shared / occupied : null,
+      collisions: slots ? shared / (occupied || 1) : null,
     };
   }
 
   /** Takes a few steps, and gives the seconds of each pass in one. Not every GPU tells. */
   async profile() {
-    if (!this.#device.features.has("timestamp-query")) return [];
+    if (!this.#device.features.has("timestamp-query")) return { seconds: 0, passes: [] };
     const steps = 4; // Browsers round timestamps, so one step would not do.
     const times = this.#times = new Map();
     this.#rounds[0] = steps - 1;
@@ -212,13 +203,14 @@ export class Fluid {
     await this.#run(this.#plan.programs.advance);
     this.#times = null;
     await this.#show();
-    return [...times].map(([name, seconds]) => ({ name, seconds: seconds / steps }));
+    const passes = [...times].map(([name, seconds]) => ({ name, seconds: seconds / steps }));
+    return { seconds: 1 - this.#word("remaining"), passes };
   }
 
   async read() {
     const [places, readings] = await Promise.all([this.#fetch("places"), this.#fetch("record4")]);
     return {
-      places: new Float32Array(places),
+      places: new Float32Array(places, 0, 4 * this.count),
       readings: new Float32Array(readings, 0, 4 * this.count),
     };
   }
@@ -227,16 +219,30 @@ export class Fluid {
     for (const buffer of Object.values(this.#buffers)) buffer.destroy();
   }
 
+  /** @param {string} name */
+  #word(name) {
+    return this.#state[this.#plan.words[name]];
+  }
+
   /** @param {number} stride Between the particles to survey, or 0 for none. */
   async #show(stride = 0) {
     const { show, inspect } = this.#plan.programs;
     this.#device.queue.writeBuffer(
       this.#buffers.notes,
       0,
-      new Uint32Array([this.#chosen, stride, 0, 0, 0, 0, 0]),
+      new Uint32Array([this.#chosen, stride, 0, 0, 0, 0, 0, 0]),
     );
-    await this.#play(stride || this.#chosen !== NO_PARTICLE ? [...show, ...inspect] : show);
-    return new Float32Array(await this.#fetch("state"));
+    const inspects = stride || this.#chosen !== NO_PARTICLE;
+    await this.#play(inspects ? [...show, ...inspect] : show);
+    const [state, rows, notes] = await Promise.all([
+      this.#fetch("state"),
+      this.#plan.solids.length > 0 && this.#fetch("rows"),
+      inspects && this.#fetch("notes"),
+    ]);
+    this.#state = new Float32Array(state);
+    this.count = new Uint32Array(state)[this.#plan.words.count];
+    if (rows) this.poses = posesOf(this.#plan, new Float32Array(rows));
+    this.isInspecting = Boolean(notes && new Uint32Array(notes).at(-1));
   }
 
   /** @param {Op[]} ops */
@@ -245,7 +251,7 @@ export class Fluid {
     for (const [word, values] of this.#settings) {
       this.#device.queue.writeBuffer(this.#buffers.state, 4 * word, new Float32Array(values));
     }
-    for (const name of ["remaining", "budget", "dt"]) this.#settings.delete(words[name]);
+    for (const name of PASSING) this.#settings.delete(words[name]);
     await this.#play(ops);
   }
 

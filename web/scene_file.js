@@ -66,7 +66,6 @@ export function sceneText(about, settings, { support, index }) {
     density: tidy(settings.rest_density),
     kinematic_viscosity: tidy(settings.viscosity),
   };
-  const names = (isTableList(scene.fluid) ? scene.fluid : []).map((one) => one.material ?? "water");
   // A scene's time_step is fixed, and would not shrink for a splash as the lab's does.
   const cap = settings.longest_step > 0
     ? `\n# The lab held the time step under ${tidy(settings.longest_step)} s. Here it is automatic.`
@@ -76,6 +75,6 @@ export function sceneText(about, settings, { support, index }) {
     particle_volume: tidy(settings.particle_volume),
     gravity: settings.gravity.slice(0, about.dimensions).map(tidy),
     solver: { ...solver, support, neighbors: index },
-    materials: Object.fromEntries(names.map((name) => [name, material])),
+    materials: { water: material },
   });
 }

@@ -9,11 +9,15 @@
  * @typedef {{name: string, title: string, dimensions: number, counts: number[]}} Preset
  * @typedef {{min: number[], max: number[]}} Box
  *
- * @typedef {object} Solid It has one of the three shapes.
- * @property {boolean} container
+ * @typedef {object} Shape It has one of these.
  * @property {Box} [box]
  * @property {{center: number[], radius: number}} [sphere]
  * @property {{from: number[], to: number[], radius: number}} [cylinder]
+ * @property {{vertices: number[][], triangles: number[][]}} [mesh] In 2D each triangle is a line.
+ *
+ * @typedef {Shape & {container: boolean, free: boolean}} Solid As it stands at the start.
+ * @typedef {{center: number[], direction: number[], size: number[], round: boolean}} Opening
+ * @typedef {Shape & {kind: "emitter" | "outlet" | "sink" | "absorber", opening?: Opening}} Mark
  *
  * @typedef {object} Settings As in src/solvers/common.hpp.
  * @property {number[]} gravity
@@ -23,6 +27,7 @@
  * @property {number} particle_volume
  * @property {number} time_step
  * @property {number} longest_step
+ * @property {number} lightness
  *
  * @typedef {{position: number[], line: number[], radius: number, strength: number}} Pointer
  * @typedef {{[key: string]: unknown}} Table
@@ -32,9 +37,11 @@
  * @property {number} dimensions
  * @property {string} method
  * @property {number} spacing
- * @property {number} particles
+ * @property {number} particles At the start.
  * @property {Box} bounds
+ * @property {number[]} periods 0 along an open axis.
  * @property {Solid[]} solids
+ * @property {Mark[]} marks
  * @property {number} reference_speed
  * @property {number} support The interaction radius, in spacings.
  * @property {"grid" | "hash"} index
@@ -51,6 +58,8 @@
  * @property {GPUBuffer} readings Density, pressure, mark and id.
  * @property {number} count
  * @property {number} total More than `count` if a run is thinned for display.
+ * @property {Float32Array} poses Twelve numbers take a solid from its start to its place now: for
+ *   x, y and z in turn, where that axis points and the shift along it. Empty if none moves.
  *
  * @typedef {{size: number[], corner: number[], counts: number[] | null}} Cells
  *
@@ -83,6 +92,8 @@
  * @property {boolean} [relayoutRestarts]
  * @property {(mayStep: boolean) => Promise<Measures>} [measure]
  * @property {(id: number | null) => Promise<void>} [inspect]
+ * @property {boolean} [isInspecting] Whether that particle is still there.
+ * @property {boolean} [isFull] Whether the emitters wait for room.
  * @property {Cells} [cells]
  * @property {(frame: number) => Promise<void>} [seek]
  * @property {number} [frame]

@@ -1,5 +1,6 @@
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
+find_package(tomlplusplus 3.3 REQUIRED)
 find_package(ZLIB REQUIRED)
 
 # cpp-httplib is a single header, which Debian alone splits into a header and a library.
@@ -36,10 +37,13 @@ add_library(riada_lab STATIC
   packet.cpp
   play.cpp
   presets.cpp
+  recorded_scene.cpp
   replay.cpp
+  scenery.cpp
   server.cpp
   site.cpp)
 target_include_directories(riada_lab PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(riada_lab
   PUBLIC riada
-  PRIVATE riada_httplib riada_io nlohmann_json::nlohmann_json Threads::Threads ZLIB::ZLIB)
+  PRIVATE riada_httplib riada_io nlohmann_json::nlohmann_json Threads::Threads
+    tomlplusplus::tomlplusplus ZLIB::ZLIB)

@@ -12,6 +12,9 @@ using Json = nlohmann::ordered_json;
 /// from `origin`, so that 32-bit floats resolve it.
 Json about(const std::string& title, const Scene& scene, const Setup& setup);
 
+/// 9.81 for 9.81f, where a cast gives 9.8100004196167.
+Json decimals(const Vec<float, 3>& vector);
+
 /// Those that the page can change.
 Json settings_json(const Settings<float>& settings);
 

@@ -79,6 +79,8 @@ Settings<float> read_settings(const Value& table, Settings<float> settings,
       settings.time_step = value.number(0, first.radius / sound_speed);
     } else if (value.key == "longest_step") {
       settings.longest_step = value.number(0, 1e9);
+    } else if (value.key == "lightness") {
+      settings.lightness = value.number(first.lightness / 100, first.lightness * 100);
     } else {
       value.unknown();
     }

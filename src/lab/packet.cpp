@@ -1,24 +1,38 @@
 #include "lab/packet.hpp"
 
+#include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <numeric>
+
+#include "geometry/point.hpp"
 
 namespace riada::lab {
 namespace {
 
-/// Multiplying by this permutes the ids. Near the golden section of their number it leaves no
-/// stripes, as taking every n-th particle of a lattice would.
-std::uint64_t shuffling_factor(std::uint64_t total) {
-  auto factor = static_cast<std::uint64_t>(static_cast<double>(total) / std::numbers::phi);
-  while (std::gcd(factor, total) != 1) ++factor;
-  return factor;
+/// The places of the `most` particles that come first in a shuffle of all possible ids. A factor
+/// near the golden section of 2^32 leaves no stripes, as taking every n-th of a lattice would.
+std::vector<std::uint32_t> choose(const std::vector<std::uint32_t>& ids, std::size_t most) {
+  std::vector<std::uint32_t> places(ids.size());
+  std::iota(places.begin(), places.end(), 0);
+  if (places.size() <= most) return places;
+  std::ranges::nth_element(places, places.begin() + static_cast<std::ptrdiff_t>(most), {},
+                           [&](std::uint32_t i) { return ids[i] * 2654435769U; });
+  places.resize(most);
+  return places;
 }
 
 void append(std::string& bytes, std::initializer_list<double> numbers) {
   for (const double number : numbers) {
     const auto narrow = static_cast<float>(number);
     bytes.append(reinterpret_cast<const char*>(&narrow), sizeof narrow);
+  }
+}
+
+void append_pose(std::string& bytes, const Pose& pose, const Vector& origin) {
+  const Point moved = point_of(pose.carry(origin));
+  for (int a = 0; a < 3; ++a) {
+    const Point axis = point_of(pose.carry(vector_of(point_of(origin) + along_axis(a)))) - moved;
+    append(bytes, {axis[0], axis[1], axis[2], moved[a] - origin[a]});
   }
 }
 
@@ -32,16 +46,12 @@ std::size_t most_shown(const Request& request) {
 std::string frame_packet(const Frame& frame, const Vector& origin, std::size_t most,
                          const Tempo& tempo) {
   const std::size_t total = frame.ids.size();
-  const std::uint64_t factor = shuffling_factor(total);
-  std::vector<std::size_t> shown;
-  for (std::size_t i = 0; i < total && shown.size() < most; ++i) {
-    if (frame.ids[i] * factor % total < most) shown.push_back(i);
-  }
-
+  const std::vector<std::uint32_t> shown = choose(frame.ids, most);
   std::string bytes;
   bytes.reserve(8 * sizeof(float) * (1 + shown.size()));
   append(bytes, {frame.time, static_cast<double>(shown.size()), static_cast<double>(total),
-                 static_cast<double>(tempo.steps), tempo.time_step, tempo.step_seconds, 0, 0});
+                 static_cast<double>(tempo.steps), tempo.time_step, tempo.step_seconds,
+                 static_cast<double>(frame.poses.size()), 0});
   for (const std::size_t i : shown) {
     const auto& [x, y, z] = frame.positions[i];
     const auto& [u, v, w] = frame.velocities[i];
@@ -50,6 +60,7 @@ std::string frame_packet(const Frame& frame, const Vector& origin, std::size_t m
   for (const std::size_t i : shown) {
     append(bytes, {frame.densities[i], frame.pressures[i], 0, static_cast<double>(frame.ids[i])});
   }
+  for (const Pose& pose : frame.poses) append_pose(bytes, pose, origin);
   return bytes;
 }
 

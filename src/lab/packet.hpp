@@ -16,8 +16,9 @@ struct Tempo {
 std::size_t most_shown(const Request& request);
 
 /// A frame as the page takes it, in 32-bit floats: a header of 8, then position and speed for each
-/// particle shown, then density, pressure, 0 and id for each. Of a frame with more than `most`
-/// particles it shows that many, and always the same ones.
+/// particle shown, then density, pressure, 0 and id for each, then each solid's pose as in
+/// web/types.js. Of a frame with more than `most` particles it shows that many, chosen by their
+/// ids.
 std::string frame_packet(const Frame& frame, const Vector& origin, std::size_t most,
                          const Tempo& tempo = {});
 

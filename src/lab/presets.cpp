@@ -21,9 +21,14 @@ struct Listing {
 };
 
 constexpr std::array listings{
-    Listing{"pool_2d", "Pool", 96'000},      Listing{"dam_break_2d", "Dam break", 96'000},
-    Listing{"gel_2d", "Gel", 24'000},        Listing{"dam_break_3d", "Dam break", 1'000'000},
-    Listing{"water_3d", "Water", 500'000},   Listing{"gel_3d", "Gel", 125'000},
+    Listing{"pool_2d", "Pool", 96'000},
+    Listing{"dam_break_2d", "Dam break", 96'000},
+    Listing{"harbor_2d", "Harbour", 48'000},
+    Listing{"gel_2d", "Gel", 24'000},
+    Listing{"dam_break_3d", "Dam break", 1'000'000},
+    Listing{"water_3d", "Water", 500'000},
+    Listing{"chute_3d", "Chute", 250'000},
+    Listing{"gel_3d", "Gel", 125'000},
     Listing{"splash_3d", "Splash", 250'000},
 };
 
@@ -47,7 +52,7 @@ std::size_t estimated_count(const Scene& scene) {
 }
 
 std::size_t exact_count(const Scene& scene) {
-  return survey(scene, {.backend = Backend::cpu}).fluid_particles;
+  return survey(scene, {.backend = Backend::cpu}).most_particles;
 }
 
 bool fits(const Scene& scene) try {
@@ -72,8 +77,8 @@ std::vector<Preset> built_in_presets() {
   std::vector<Preset> presets;
   for (const auto& [name, title, most] : listings) {
     const Scene scene = parse_preset(name, {});
-    presets.push_back(
-        {name, title, scene, estimated_count(scene), usual_counts(scene.dimensions, most)});
+    const std::size_t own = scene.emitters.empty() ? estimated_count(scene) : exact_count(scene);
+    presets.push_back({name, title, scene, own, usual_counts(scene.dimensions, most)});
   }
   return presets;
 }
@@ -85,13 +90,16 @@ std::vector<std::string> preset_names() {
 }
 
 Preset preset_of(const std::string& title, const Scene& scene) {
-  const bool within_limit = estimated_count(scene) <= most_played;
-  const std::size_t own = within_limit ? exact_count(scene) : estimated_count(scene);
+  const std::size_t own =
+      estimated_count(scene) <= most_played ? exact_count(scene) : estimated_count(scene);
+  const bool within_limit = own <= most_played;
+  // Particles from a file keep their places, whatever the spacing.
+  const bool scales = std::ranges::all_of(scene.fluids, [](const Fluid& f) { return !f.cloud; });
   Preset preset{"scene", title, scene, own, {}};
   if (within_limit) preset.counts.push_back(own);
   for (const std::size_t count : usual_counts(scene.dimensions, 16 * own)) {
     const bool near_own = within_limit && 4 * count > 3 * own && 3 * count < 4 * own;
-    if (!near_own && fits(preset.at(count))) preset.counts.push_back(count);
+    if (scales && !near_own && fits(preset.at(count))) preset.counts.push_back(count);
   }
   if (preset.counts.empty()) {
     throw InputError(

@@ -12,7 +12,7 @@ struct Preset {
   std::string name;
   std::string title;
   Scene scene;
-  std::size_t own_count = 0;        ///< At the scene's own spacing.
+  std::size_t own_count = 0;        ///< At the scene's own spacing. With emitters, the most.
   std::vector<std::size_t> counts;  ///< Nominal and ascending.
 
   /// The scene with the spacing that gives about `count` particles.

@@ -6,13 +6,12 @@
 #include "backends/webgpu/plan.hpp"
 #include "riada/error.hpp"
 #include "simulation/indexing.hpp"
+#include "simulation/stage_writer.hpp"
 
 namespace riada {
 namespace {
 
 using nlohmann::json;
-
-constexpr std::size_t most_emitted = 500'000;
 
 json json_of(const std::vector<wgsl::Op>& ops) {
   json list = json::array();
@@ -39,6 +38,8 @@ json word_places() {
           {"budget", RIADA_WORD(clock.budget)},
           {"dt", RIADA_WORD(clock.dt)},
           {"last_dt", RIADA_WORD(clock.last_dt)},
+          {"pace", RIADA_WORD(clock.pace)},
+          {"raised_pace", RIADA_WORD(clock.raised_pace)},
           {"diverged", RIADA_WORD(clock.diverged)},
           {"radius", RIADA_WORD(settings.radius)},
           {"particle_volume", RIADA_WORD(settings.particle_volume)},
@@ -47,6 +48,7 @@ json word_places() {
           {"stiffness", RIADA_WORD(settings.stiffness)},
           {"time_step", RIADA_WORD(settings.time_step)},
           {"longest_step", RIADA_WORD(settings.longest_step)},
+          {"lightness", RIADA_WORD(settings.lightness)},
           {"gravity", RIADA_WORD(settings.gravity)},
           {"pointer_position", RIADA_WORD(pointer.position)},
           {"pointer_line", RIADA_WORD(pointer.line)},
@@ -55,6 +57,27 @@ json word_places() {
           {"count", state(offsetof(wgsl::State, tally.count))},
           {"skipping", state(offsetof(wgsl::State, skipping))},
           {"rounds", state(offsetof(wgsl::State, rounds))}};
+}
+
+/// Where in the buffer "rows" each solid has its centre and its axes.
+template <int D>
+json pose_places(const Setup& setup) {
+  std::vector<float> rows = setup.layout.stage->rows;
+  json places = json::array();
+  for (int k = 0; k < setup.features.solids; ++k) {
+    auto& barrier = row_in<Barrier<float, D>>(rows, &Directory<float>::barriers, k);
+    places.push_back({{"center", &barrier.shape.center[0] - rows.data()},
+                      {"axes", &barrier.carriage.axes.rows[0][0] - rows.data()}});
+  }
+  return places;
+}
+
+/// A player cannot grow, so its emitters pause when it is full. Fluid that flows through needs
+/// some slack, or a full channel would never start.
+std::size_t capacity_of(const Setup& setup) {
+  const std::size_t most = setup.survey.most_particles;
+  const auto layer = static_cast<std::size_t>(setup.settings.least_room);
+  return most + layer + (setup.features.emits && setup.features.deletes ? most / 8 + 4 * layer : 0);
 }
 
 json cells_of(const Layout& layout) {
@@ -80,8 +103,7 @@ std::vector<Layout> layouts_of(const Scene& scene, const Setup& setup) {
     for (const IndexKind kind : {IndexKind::grid, IndexKind::hash}) {
       try {
         const Layout layout = reindexed(scene, setup, support, kind);
-        if (layout.grid.bins() <= 64 * setup.particles.size() + (1 << 20))
-          layouts.push_back(layout);
+        if (layout.grid.bins() <= 64 * setup.planned + (1 << 20)) layouts.push_back(layout);
       } catch (
           const InputError&) {  // The radius does not fit the period, or the grid is too large.
       }
@@ -95,8 +117,7 @@ std::vector<Layout> layouts_of(const Scene& scene, const Setup& setup) {
 Bundle make_bundle(const Scene& scene, const Setup& setup) {
   const std::size_t count = setup.particles.size();
   const std::vector<Layout> layouts = layouts_of(scene, setup);
-  // A player cannot grow, so its emitters pause when it is full.
-  const std::size_t capacity = std::min(setup.survey.most_particles, count + most_emitted);
+  const std::size_t capacity = capacity_of(setup);
   wgsl::Sizes sizes{capacity, 0, 0};
   for (const Layout& layout : layouts) sizes.bins = std::max(sizes.bins, layout.grid.bins());
 
@@ -114,6 +135,9 @@ Bundle make_bundle(const Scene& scene, const Setup& setup) {
 
   json out{{"count", count},
            {"capacity", capacity},
+           {"layer", setup.settings.least_room},
+           {"dimensions", scene.dimensions},
+           {"solids", scene.dimensions == 2 ? pose_places<2>(setup) : pose_places<3>(setup)},
            {"buffers", wgsl::buffer_sizes(setup.layout, sizes)},
            {"programs",
             {{"start", json_of(plan.add(setup.solver.start.steps()))},

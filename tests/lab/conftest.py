@@ -9,9 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from visitor import Visitor, chromium
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("RIADA", ROOT / "build/bin/riada")).resolve()
+DESKTOP = {"viewport": {"width": 760, "height": 460}}
 
 
 @dataclass
@@ -54,6 +56,21 @@ def lab():
     """One plain `riada lab`, which serves the presets and keeps no state."""
     with running_lab() as started:
         yield started
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as started:
+        yield started
+
+
+@pytest.fixture
+def visitor(request, browser):
+    """A new tab, whose console must stay free of errors."""
+    with browser.new_context(**getattr(request, "param", DESKTOP)) as context:
+        tab = Visitor(context.new_page())
+        yield tab
+    assert not tab.errors
 
 
 @pytest.fixture(scope="session")

@@ -12,28 +12,11 @@ from pathlib import Path
 from statistics import mean
 
 import pytest
-from visitor import Visitor, chromium
 
 DROP = Path(__file__).with_name("drop.toml")
 PAUSED = "#count=150&paused=yes"
-DESKTOP = {"viewport": {"width": 760, "height": 460}}
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 SLIDERS = ["Gravity", "Tilt", "Viscosity", "Stiffness", "Rest density", "Smoothing radius"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as started:
-        yield started
-
-
-@pytest.fixture
-def visitor(request, browser):
-    """A new tab, whose console must stay free of errors."""
-    with browser.new_context(**getattr(request, "param", DESKTOP)) as context:
-        tab = Visitor(context.new_page())
-        yield tab
-    assert not tab.errors
 
 
 @pytest.fixture

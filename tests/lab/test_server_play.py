@@ -52,7 +52,7 @@ def test_a_preset_runs_and_keeps_its_fluid(riada, lab, tmp_path, path):
     changes = [f"spacing={about['spacing']}", "duration=3", "output.frame_interval=0"]
     riada("run", path, "-o", tmp_path, "--backend=cpu", *(f"--set={c}" for c in changes))
     summary = json.loads((tmp_path / "summary.json").read_text())
-    assert summary["fluid_particles"] == about["particles"]
+    assert summary["particles_at_start"] == about["particles"]
     assert summary["particles_lost"] == 0
     assert summary["index"] == ("hash" if path.stem == "splash_3d" else "grid")
 
@@ -64,12 +64,16 @@ def test_the_export_holds_every_state_near_its_nominal_count(exported_site):
             stem = exported_site / "states" / preset["name"] / str(count)
             state = json.loads(stem.with_suffix(".json").read_text())
             about = state["about"]
-            assert state["plan"]
-            assert about["particles"] == pytest.approx(count, rel=0.12)
+            plan = state["plan"]
+            assert plan["count"] == about["particles"]
+            room = (
+                plan["capacity"] / (9 / 8) - 5 * plan["layer"] if plan["layer"] else plan["count"]
+            )
+            assert room == pytest.approx(count, rel=0.12)
             assert about["dimensions"] == preset["dimensions"]
             assert about["warnings"] == []
             raw = gzip.decompress(stem.with_suffix(".bin").read_bytes())
-            particle_bytes.add(len(raw) / about["particles"])
+            particle_bytes.add((len(raw) - plan["buffers"]["lookups"]) / about["particles"])
         assert len(particle_bytes) == 1
 
 

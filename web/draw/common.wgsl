@@ -18,7 +18,7 @@ struct View {
   extent: vec3f, // Half the bounds.
   line_width: f32, // In pixels.
   count: f32,
-  solid_count: f32,
+  solid_count: f32, // With the zones and the openings.
   reference_speed: f32,
   inspecting: f32,
   quantity: vec4f, // Weights of speed, density, pressure and 1 that give a place on the palette.
@@ -28,19 +28,34 @@ struct View {
   palette: array<vec4f, 6>,
 }
 
+// scenery.js fills this. Its shape is in its own axes.
 struct Solid {
-  a: vec3f, // A box's least corner, a sphere's centre, or one end of a cylinder.
+  a: vec3f, // The least corner of a box or a mesh, a sphere's centre, or one end of a cylinder.
   shape: f32,
   b: vec3f,
   radius: f32,
-  container: f32,
+  turn: mat3x3f, // A point of its own lies at turn × point + shift.
+  shift: vec3f,
+  role: f32,
+  tint: vec3f,
+  @align(16) nodes: vec4f, // Of a mesh: the first, and the one past the last.
+}
+
+// A triangle, or a box from `a` to `b` around the nodes that follow it.
+struct Node {
+  a: vec3f,
+  held: f32, // How many those are.
+  b: vec3f,
+  creases: f32, // A bit for each side.
+  c: vec3f,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var<storage> places: array<vec4f>;
 @group(0) @binding(2) var<storage> readings: array<vec4f>;
 @group(0) @binding(3) var<storage> solids: array<Solid>;
-@group(0) @binding(4) var smoothly: sampler;
+@group(0) @binding(4) var<storage> nodes: array<Node>;
+@group(0) @binding(5) var smoothly: sampler;
 
 @group(1) @binding(0) var depths: texture_2d<f32>; // Of the liquid; 0 where there is none.
 @group(1) @binding(1) var picture: texture_2d<f32>; // Alpha is the depth of the scenery.

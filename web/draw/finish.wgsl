@@ -32,17 +32,44 @@ fn with_cells(color: vec3f, uv: vec2f, height: f32, strength: f32) -> vec3f {
 
 fn with_walls(color: vec3f, uv: vec2f) -> vec3f {
   let point = on_plane(uv);
-  let pixels = clearance(point) / pixel_size(view.eye.z);
-  let body = mix(vec3f(0.014, 0.026, 0.052), vec3f(0.04, 0.075, 0.14), exp(min(pixels, 0) / 14));
-  let walled = mix(color, body * (1 + 0.5 * point.y), saturate(0.5 - pixels));
-  return mix(walled, GLASS, 0.4 * stroke(pixels));
+  let nearest = clearance(point);
+  let solid = solids[nearest.solid];
+  let pixel = pixel_size(view.eye.z);
+  let pixels = nearest.distance / pixel;
+  let edge = exp(min(pixels, 0) / 14);
+  var body = mix(vec3f(0.014, 0.026, 0.052), vec3f(0.04, 0.075, 0.14), edge) * (1 + 0.5 * point.y);
+  if solid.role == BODY {
+    body = livery(solid, point, pixel) * (0.8 - 0.3 * edge * edge);
+  }
+  return mix(mix(color, body, saturate(0.5 - pixels)), solid.tint, 0.4 * stroke(pixels));
+}
+
+// In 2D a zone is hatched, and an opening has arrowheads along the flow.
+fn with_marks(under: vec3f, uv: vec2f) -> vec3f {
+  let point = on_plane(uv);
+  let pixel = pixel_size(view.eye.z);
+  var color = under;
+  for (var k = 0; k < i32(view.solid_count); k++) {
+    let solid = solids[k];
+    if solid.role >= ZONE {
+      let pixels = nearness(solid, point).distance / pixel;
+      let opens = solid.role == OPENING;
+      let pitch = select(0.032, 0.018, opens);
+      let own = in_own_axes(solid, point) / pitch;
+      let slant = own.x + select(own.y, abs(own.y - 2 * round(0.5 * own.y)), opens);
+      let line = stroke(0.7 * (slant - round(slant)) * pitch / pixel);
+      let strength = max((0.15 + 0.85 * line) * saturate(0.5 - pixels), stroke(pixels));
+      color = mix(color, solid.tint, strength * select(0.07, 0.6, opens));
+    }
+  }
+  return color;
 }
 
 fn with_glass(under: vec3f, uv: vec2f) -> vec3f {
   let ray = ray_through(uv);
   var color = under;
   for (var k = 0; k < i32(view.solid_count); k++) {
-    if solids[k].container == 1 {
+    if solids[k].role >= CONTAINER {
       color = glazed(color, solids[k], ray, true, look_up(picture, uv).a);
     }
   }
@@ -61,7 +88,7 @@ fn displayed(color: vec3f, pixel: vec2f) -> vec4f {
 fn finish(screen: Screen) -> @location(0) vec4f {
   var color: vec3f;
   if is_flat() {
-    color = with_walls(look_up(picture, screen.uv).rgb, screen.uv);
+    color = with_marks(with_walls(look_up(picture, screen.uv).rgb, screen.uv), screen.uv);
   } else {
     color = with_glass(antialiased(screen.uv), screen.uv);
   }

@@ -36,7 +36,7 @@ fn liquid_2d(screen: Screen) -> @location(0) vec4f {
   if amount.r < 0.02 {
     return behind;
   }
-  let wall = clearance(on_plane(uv));
+  let wall = clearance(on_plane(uv)).distance;
   let full = fullness(uv, wall);
   let reach = max(0.6 * view.spacing, 2 * pixel_size(view.eye.z));
   let step = reach / (2 * view.eye.z * view.lens);

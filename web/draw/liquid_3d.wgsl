@@ -56,18 +56,21 @@ fn liquid_3d(screen: Screen) -> @location(0) vec4f {
   var pressed = 0.0;
   for (var k = 0; k < i32(view.solid_count); k++) {
     let solid = solids[k];
-    if solid.container == 1 {
-      let outside = nearness(solid, point).distance;
-      let span = passage(solid, view.eye, ray);
+    if solid.role == CONTAINER {
+      // Fluid may well lie outside a mesh and within its bounds, unless those are the scene's.
+      let unsure = solid.shape == MESH && any(solid.b - solid.a < 1.99 * view.extent);
+      let outside = select(nearness(solid, point).distance, FAR, unsure);
+      let met = passage(solid, view.eye, ray);
+      let span = met.span;
       if span.x >= span.y && outside < 2.5 * view.dot_radius {
         return behind;
       }
-      let pane = normal_of(solid, view.eye + span.x * ray);
+      let pane = spot_on(solid, met.nodes.x, view.eye + span.x * ray).normal;
       let gap = (span.x - depth) * dot(ray, pane) / view.spacing;
       let touches = span.x < span.y && span.x > 0;
       let closeness = 1 - smoothstep(0.55, 0.9, abs(gap + 0.2));
       pressed = f32(touches) * closeness * (1 - smoothstep(0.5, 0.9, bulge));
-      normal = normalize(mix(normal, pane, pressed));
+      normal = select(normal, normalize(mix(normal, pane, pressed)), touches);
     }
   }
 

@@ -93,11 +93,11 @@ export class Painter {
   /**
    * @param {Float32Array<ArrayBuffer>} view
    * @param {Particles} particles
-   * @param {GPUBuffer} solids
+   * @param {{solids: GPUBuffer, nodes: GPUBuffer}} scenery
    */
-  begin(view, particles, solids) {
+  begin(view, particles, { solids, nodes }) {
     this.device.queue.writeBuffer(this.view, 0, view);
-    const buffers = [this.view, particles.places, particles.readings, solids];
+    const buffers = [this.view, particles.places, particles.readings, solids, nodes];
     this.#buffers = this.bind(this.pipelines.layouts.buffers, [
       ...buffers.map((buffer) => ({ buffer })),
       this.sampler,
@@ -142,7 +142,7 @@ export class Painter {
   scatter(pipeline, target, inputs = {}) {
     const pass = this.#open(pipeline, target, inputs);
     pass.setIndexBuffer(this.indices, "uint16");
-    pass.drawIndexed(6 * QUADS, Math.ceil(this.#count / QUADS));
+    if (this.#count > 0) pass.drawIndexed(6 * QUADS, Math.ceil(this.#count / QUADS));
     pass.end();
   }
 

@@ -24,7 +24,7 @@ function makeLayouts(device) {
   const stored = { buffer: { type: /** @type {const} */ ("read-only-storage") } };
   const filtered = { texture: {} };
   return {
-    buffers: layout([{ buffer: {} }, stored, stored, stored, { sampler: {} }]),
+    buffers: layout([{ buffer: {} }, stored, stored, stored, stored, { sampler: {} }]),
     textures: layout([
       { texture: { sampleType: "unfilterable-float" } },
       filtered,
@@ -59,7 +59,7 @@ export async function compilePipelines(device, canvasFormat) {
   const layout = device.createPipelineLayout({
     bindGroupLayouts: [layouts.buffers, layouts.textures],
   });
-  const prelude = [readShader("common"), readShader("solids")];
+  const prelude = ["common", "meshes", "solids"].map(readShader);
   const compile = async (/** @type {string} */ name, before = prelude) => {
     const parts = await Promise.all([...before, readShader(name)]);
     return device.createShaderModule({ label: name, code: parts.join("\n") });

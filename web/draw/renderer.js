@@ -3,17 +3,18 @@
 import { scaled } from "../vectors.js";
 import { Painter } from "./painter.js";
 import { compilePipelines } from "./pipelines.js";
-import { packSolids, packView, SOLID_BYTES } from "./uniforms.js";
+import { Scenery } from "./scenery.js";
+import { packView } from "./uniforms.js";
 
-/** @import { About, Shot } from "../types.js" */
+/** @import { Shot } from "../types.js" */
 /** @import { Pipelines } from "./pipelines.js" */
 
 const LOUPE_RADII = 2.1; // Interaction radii from its middle to its rim.
 const LOUPE_DISTANCE = 6;
 
 export class Renderer {
-  /** @type {About | null} */
-  #about = null;
+  /** @type {Scenery | null} */
+  #scenery = null;
 
   /**
    * @param {GPUDevice} device
@@ -38,7 +39,6 @@ export class Renderer {
     this.loupe = new Painter(device, pipelines, loupe);
     const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC;
     this.chosen = device.createBuffer({ size: 16, usage });
-    this.solids = device.createBuffer({ size: SOLID_BYTES, usage });
   }
 
   /**
@@ -47,38 +47,32 @@ export class Renderer {
    * @param {number} resolution Pixels in a CSS pixel.
    */
   draw(shot, resolution) {
-    if (shot.about !== this.#about) this.#loadSolids(shot.about);
-    this.#drawScene(shot, resolution);
-    if (shot.cells) this.#drawLoupe(shot);
+    if (shot.about !== this.#scenery?.about) {
+      this.#scenery?.destroy();
+      this.#scenery = new Scenery(this.device, shot.about);
+    }
+    this.#scenery.move(shot.particles.poses);
+    this.#drawScene(shot, this.#scenery, resolution);
+    if (shot.cells && shot.particles.count > 0) this.#drawLoupe(shot, this.#scenery);
     return this.device.queue.onSubmittedWorkDone();
   }
 
-  /** @param {About} about */
-  #loadSolids(about) {
-    const packed = packSolids(about);
-    this.solids.destroy();
-    this.solids = this.device.createBuffer({
-      size: Math.max(packed.byteLength, SOLID_BYTES),
-      usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST,
-    });
-    this.device.queue.writeBuffer(this.solids, 0, packed);
-    this.#about = about;
-  }
-
-  /** @param {Painter} painter @param {Shot} shot @param {number} resolution */
-  #begin(painter, shot, resolution) {
+  /**
+   * @param {Painter} painter @param {Shot} shot @param {Scenery} scenery @param {number} resolution
+   */
+  #begin(painter, shot, scenery, resolution) {
     const { canvas } = painter;
     const most = this.device.limits.maxTextureDimension2D;
     const [width, height] = [canvas.clientWidth, canvas.clientHeight]
       .map((length) => Math.min(Math.max(Math.round(length * resolution), 1), most));
     painter.resize(width, height);
-    painter.begin(packView(shot, canvas), shot.particles, this.solids);
+    painter.begin(packView(shot, canvas), shot.particles, scenery);
   }
 
-  /** @param {Shot} shot @param {number} resolution */
-  #drawScene(shot, resolution) {
+  /** @param {Shot} shot @param {Scenery} scenery @param {number} resolution */
+  #drawScene(shot, scenery, resolution) {
     const { main: painter, pipelines } = this;
-    this.#begin(painter, shot, resolution);
+    this.#begin(painter, shot, scenery, resolution);
     const { pictures, fields, depths, shades } = painter.targets;
     const [picture, field, shade] = [pictures[0], fields[0], shades[0]];
     const deep = shot.about.dimensions === 3;
@@ -108,16 +102,19 @@ export class Renderer {
     painter.present(pipelines.finish, pictures[1]);
   }
 
-  /** @param {Shot} shot */
-  #drawLoupe(shot) {
+  /** @param {Shot} shot @param {Scenery} scenery */
+  #drawLoupe(shot, scenery) {
     const { loupe: painter, pipelines } = this;
     const scale = 1 / (LOUPE_RADII * shot.support * shot.about.spacing);
     const eye = scaled(shot.pose.forward, -LOUPE_DISTANCE);
     const pose = { ...shot.pose, eye, lens: [1 / LOUPE_DISTANCE, 1 / LOUPE_DISTANCE] };
-    this.#begin(painter, { ...shot, pose, stage: { ...shot.stage, scale } }, devicePixelRatio);
+    const magnified = { ...shot, pose, stage: { ...shot.stage, scale } };
+    this.#begin(painter, magnified, scenery, devicePixelRatio);
 
     const { places, readings, count } = shot.particles;
-    const buffers = [places, readings, this.chosen].map((buffer) => ({ buffer }));
+    const buffers = [{ buffer: places }, { buffer: readings, size: 16 * count }, {
+      buffer: this.chosen,
+    }];
     const pass = painter.encoder.beginComputePass();
     pass.setPipeline(pipelines.findChosen);
     pass.setBindGroup(0, painter.bind(pipelines.findChosen.getBindGroupLayout(0), buffers));

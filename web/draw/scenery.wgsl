@@ -20,7 +20,9 @@ fn flat_scenery(uv: vec2f) -> vec3f {
   let point = on_plane(uv);
   var within = 0.0;
   for (var k = 0; k < i32(view.solid_count); k++) {
-    within = max(within, solids[k].container * f32(nearness(solids[k], point).distance < 0));
+    if solids[k].role == CONTAINER && flat_distance(solids[k], point) < 0 {
+      within = 1;
+    }
   }
   let tiles = (point.xy + view.extent.xy) / (0.5 * TILE);
   let lines = ruling(tiles, vec2f(pixel_size(view.eye.z) / (0.5 * TILE))) * (1 - view.inspecting);
@@ -41,10 +43,13 @@ fn daylight(point: vec3f, normal: vec3f) -> vec3f {
   var sun = saturate(dot(normal, SUN));
   var sky = 0.65 + 0.35 * normal.z;
   for (var k = 0; k < i32(view.solid_count); k++) {
-    if solids[k].container == 0 {
-      let span = passage(solids[k], point + 2e-3 * normal, SUN);
-      sun *= 1 - 0.85 * smoothstep(0.0, 0.09, span.y - max(span.x, 0));
-      let gap = nearness(solids[k], point + 0.06 * normal).distance;
+    let solid = solids[k];
+    if solid.role < CONTAINER {
+      let span = passage(solid, point + 2e-3 * normal, SUN).span;
+      let is_mesh = solid.shape == MESH;
+      let chord = span.y - max(span.x, 0);
+      sun *= 1 - 0.85 * select(smoothstep(0.0, 0.09, chord), f32(chord > 0), is_mesh);
+      let gap = select(nearness(solid, point + 0.06 * normal).distance, FAR, is_mesh);
       sky *= 0.45 + 0.55 * smoothstep(-0.02, 0.06, gap);
     }
   }
@@ -61,16 +66,19 @@ fn tiled(point: vec3f, ray: vec3f, depth: f32) -> f32 {
   return (1 + 0.14 * wave.x * wave.y) * (1 - 0.4 * ruling(tiles, per_pixel));
 }
 
-// The top of a wide box is tiled like the floor. All else is glazed clay.
-fn painted(solid: Solid, ray: vec3f, depth: f32) -> vec3f {
+// The top of a wide box is tiled like the floor. Other walls are glazed clay.
+fn painted(solid: Solid, node: u32, ray: vec3f, depth: f32) -> vec3f {
   let point = view.eye + depth * ray;
-  let normal = normal_of(solid, point);
-  if solid.shape == BOX && solid.b.x - solid.a.x > view.extent.x && normal.z > 0.9 {
-    return FLOOR * tiled(point, ray, depth) * daylight(point, normal);
+  let normal = spot_on(solid, node, point).normal;
+  let light = daylight(point, normal);
+  let is_wide = solid.shape == BOX && solid.b.x - solid.a.x > view.extent.x;
+  if is_wide && solid.role != BODY && normal.z > 0.9 {
+    return FLOOR * tiled(point, ray, depth) * light;
   }
   let direction = normalize(ray);
   let gloss = surroundings(reflect(direction, normal)) * reflectance(-dot(direction, normal));
-  return CLAY * daylight(point, normal) + 0.6 * gloss;
+  let paint = select(CLAY, livery(solid, point, pixel_size(depth)), solid.role == BODY);
+  return paint * light + 0.6 * gloss;
 }
 
 fn deep_scenery(uv: vec2f) -> vec4f {
@@ -85,16 +93,21 @@ fn deep_scenery(uv: vec2f) -> vec4f {
     let floor = FLOOR * tiled(point, ray, to_floor) * daylight(point, vec3f(0, 0, 1));
     color = mix(color, floor * mix(vec3f(0.25, 0.55, 1), vec3f(1), spotlight), spotlight);
   }
+  var nearest = vec2i(-1); // A solid and its node.
   for (var k = 0; k < i32(view.solid_count); k++) {
-    let solid = solids[k];
-    let span = passage(solid, view.eye, ray);
-    if solid.container == 0 && span.x < min(span.y, depth) && span.x > 0 {
-      depth = span.x;
-      color = painted(solid, ray, depth);
+    if solids[k].role < CONTAINER {
+      let met = passage(solids[k], view.eye, ray);
+      if met.span.x < min(met.span.y, depth) && met.span.x > 0 {
+        depth = met.span.x;
+        nearest = vec2i(k, i32(met.nodes.x));
+      }
     }
   }
+  if nearest.x >= 0 {
+    color = painted(solids[nearest.x], u32(nearest.y), ray, depth);
+  }
   for (var k = 0; k < i32(view.solid_count); k++) {
-    if solids[k].container == 1 {
+    if solids[k].role >= CONTAINER {
       color = glazed(color, solids[k], ray, false, depth);
     }
   }

@@ -35,8 +35,16 @@ export class LocalSource {
   }
 
   get particles() {
-    const { places, readings, count } = this.fluid;
-    return { places, readings, count, total: count };
+    const { places, readings, count, poses } = this.fluid;
+    return { places, readings, count, total: count, poses };
+  }
+
+  get isFull() {
+    return this.fluid.isFull;
+  }
+
+  get isInspecting() {
+    return this.fluid.isInspecting;
   }
 
   get cells() {
@@ -74,12 +82,13 @@ export class LocalSource {
     return this.fluid.relayout(support, index);
   }
 
-  /** Timing the passes takes a step. @param {boolean} mayStep */
+  /** Timing the passes takes a few steps. @param {boolean} mayStep */
   async measure(mayStep) {
     const statistics = await this.fluid.statistics();
     if (!mayStep) return statistics;
-    this.time += this.dt;
-    return { ...statistics, passes: await this.fluid.profile() };
+    const { seconds, passes } = await this.fluid.profile();
+    this.time += seconds;
+    return { ...statistics, passes };
   }
 
   /** @param {Settings} settings */

@@ -28,7 +28,7 @@ class RemoteSource {
   #allocate(count) {
     const shape = { size: 16 * count, usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST };
     const [places, readings] = [0, 1].map(() => this.device.createBuffer(shape));
-    return { places, readings, count: 0, total: 0 };
+    return { places, readings, count: 0, total: 0, poses: new Float32Array() };
   }
 
   /** @param {string} url */
@@ -40,11 +40,15 @@ class RemoteSource {
     );
     if (places.byteLength > this.particles.places.size) {
       this.destroy();
-      this.particles = this.#allocate(count);
+      this.particles = this.#allocate(Math.ceil(1.25 * count)); // Emitters bring more.
     }
     this.device.queue.writeBuffer(this.particles.places, 0, places);
     this.device.queue.writeBuffer(this.particles.readings, 0, readings);
-    Object.assign(this.particles, { count, total });
+    Object.assign(this.particles, {
+      count,
+      total,
+      poses: floats.subarray(HEADER_FLOATS + 8 * count),
+    });
     Object.assign(this, { time, dt });
     this.#arrays = { places, readings };
   }

@@ -28,6 +28,9 @@ function notesOf(lab) {
   if (count < total) {
     notes.push(`Thinned for display: ${figure(count)} of ${figure(total)} particles are shown.`);
   }
+  if (experiment.source.isFull) {
+    notes.push("The emitters wait: there is no room for more particles.");
+  }
   if (catalog.mode !== "play" || paused || pace.slowWindows < 2) return notes;
   if (isSoftware) notes.push("Slow motion: the browser runs WebGPU in software, without a GPU.");
   else if (lab.chosenCount) notes.push("Slow motion: choose fewer particles for real time.");

@@ -55,7 +55,7 @@ export function connectReadout(lab) {
     write(find("particles"), figure(source.particles.total));
     write(find("frame-rate"), rate(lab.paused ? NaN : lab.pace.framesPerSecond));
     write(find("speed"), rate(lab.paused ? NaN : lab.pace.speed));
-    find("inspector").hidden = !showsCells;
+    find("inspector").hidden = !showsCells || source.particles.count === 0;
     find("legend").hidden = view === "liquid";
     if (view !== "liquid") showLegend(coloring);
     if (shown !== lab.measures) showMeasures(shown = lab.measures, source.dt);

@@ -8,6 +8,7 @@ struct Notes {
   neighbors: atomic<u32>,
   occupied_slots: atomic<u32>,
   shared_slots: atomic<u32>,
+  chosen_found: u32,
 }
 
 @bind var<storage, read> record0: array<vec4u>;
@@ -50,12 +51,17 @@ fn survey_slot(slot: u32) {
 @compute @workgroup_size(threads)
 fn main(thread: Thread) {
   own = item_of(thread);
-  if notes.stride != 0u && own < world.slots {
-    survey_slot(own);
+  if notes.stride != 0u && own < world.capacity {
+    for (var slot = own; slot < world.slots; slot += world.capacity) {
+      survey_slot(slot);
+    }
   }
   let surveyed = notes.stride != 0u && own % max(notes.stride, 1u) == 0u;
   if !is_particle(own) || !(surveyed || record1[own].w == notes.chosen) {
     return;
+  }
+  if record1[own].w == notes.chosen {
+    notes.chosen_found = 1u;
   }
   for_each_run(ticks_of(place_of(own)));
   if surveyed {

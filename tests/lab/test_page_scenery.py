@@ -1,0 +1,124 @@
+"""Meshes, moving solids and openings on the page."""
+
+import io
+import math
+import tomllib
+from pathlib import Path
+
+import numpy as np
+import pytest
+from client import carried
+from PIL import Image
+
+SPOUT = Path(__file__).with_name("spout.toml")
+PAUSED = "#count=160&paused=yes"
+WEDGE = [0.2, 0.4, 0]  # A point within it, from the origin.
+BLOCK = """
+spacing = 0.25
+duration = 1
+gravity = [0, 0, 0]
+solver = { method = "classic", stiffness = 100 }
+fluid = [{ box = { min = [0, 0, 0], max = [0.5, 0.5, 0.5] } }]
+output = { frame_interval = 1 }
+
+[[solid]]
+box = { min = [0, 0, 0], max = [6, 3, 3] }
+container = true
+
+[[solid]]
+density = 1000
+velocity = [3, 0, 0]
+[solid.mesh]
+vertices = [[1, 1, 1], [2.5, 1, 1], [1, 2.5, 1], [1, 1, 2.5]]
+triangles = [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]]
+"""
+
+
+def pose(visitor, solid):
+    return visitor.between_frames("[...source.particles.poses]")[12 * solid :][:12]
+
+
+def is_yellow(visitor, *points):
+    """Whether the picture has the first free body's colour at each point of the scene."""
+    picture = Image.open(io.BytesIO(visitor.screenshot())).convert("RGB")
+    stage, eye = visitor.ask("[lab.experiment.camera.stage, lab.experiment.camera.pose]")
+    found = []
+    for point in points:
+        offset = (np.array(point) - stage["center"]) * stage["scale"] - eye["eye"]
+        right, up, depth = (offset @ eye[axis] for axis in ("right", "up", "forward"))
+        x, y = 0.5 + 0.5 * np.array([right, -up]) / depth / eye["lens"]
+        red, green, blue = picture.getpixel(visitor.spot(x, y))
+        found.append(red > green > 1.3 * blue)
+    return found
+
+
+def test_the_browser_emits_deletes_and_moves_solids(visitor, start_lab):
+    visitor.open(start_lab(SPOUT).url + PAUSED + "&cells=on")
+    assert visitor.text("#particles") == "0"
+    visitor.simulate(0.32)
+    assert visitor.text("#particles") == str(len(visitor.particles())) == "24"
+    assert carried(pose(visitor, 1), WEDGE)[1] == pytest.approx(0.4 - 9.81 * 0.32**2 / 2, abs=0.01)
+
+    visitor.press("Hash")
+    visitor.simulate(0.58)
+    tilt = math.radians(5) * math.sin(0.9 * math.pi)
+    assert pose(visitor, 0)[1] == pytest.approx(math.sin(tilt), abs=1e-4)
+    readings = visitor.between_frames("""{
+        await lab.experiment.sync();
+        return [...(await source.read()).readings];
+    }""")
+    assert min(readings[3::4]) >= 24  # So the particle that was first inspected has gone.
+    assert readings[2::4].count(3) == 1
+
+    visitor.page.get_by_label("Cells and neighbours").uncheck()
+    fallen = carried(pose(visitor, 1), WEDGE)
+    assert is_yellow(visitor, WEDGE, fallen) == [False, True]
+    visitor.press("Reset")
+    assert visitor.text("#particles") == "0"
+    assert is_yellow(visitor, WEDGE, fallen) == [True, False]
+    visitor.page.close()
+
+
+def test_another_search_leaves_the_flow_as_it_was(visitor, start_lab):
+    visitor.open(start_lab(SPOUT, "--set=solver={sound_speed=20}").url + PAUSED)
+    ends = []
+    for search in ("Grid", "Hash"):
+        visitor.press("Reset")
+        visitor.simulate(0.2)
+        visitor.press(search)
+        visitor.simulate(0.1)
+        ends.append(np.append(visitor.particles(), pose(visitor, 1)))
+    assert ends[1] == pytest.approx(ends[0], abs=1e-4)
+    visitor.page.close()
+
+
+def test_emitters_wait_when_the_browser_is_full(visitor, start_lab):
+    visitor.open(start_lab(SPOUT, "--set=sink=[]", "--set=duration=0.11").url + "#paused=yes")
+    visitor.simulate(0.3)
+    assert len(visitor.particles()) == 12
+    assert "The emitters wait" in visitor.text("#notes")
+    visitor.page.close()
+
+
+def test_the_saved_scene_keeps_every_key(visitor, start_lab, riada, tmp_path):
+    visitor.open(start_lab(SPOUT).url + PAUSED + "&viscosity=0.25")
+    with visitor.page.expect_download() as download:
+        visitor.press("Save as scene")
+    download.value.save_as(tmp_path / "saved.toml")
+    saved, own = tomllib.loads((tmp_path / "saved.toml").read_text()), visitor.ask("source.about")
+    for key in ("solid", "emitter", "sink", "absorber"):
+        assert saved[key] == own["scene"][key]
+    assert saved["materials"]["water"]["kinematic_viscosity"] == 0.25
+    riada("check", tmp_path / "saved.toml")
+    visitor.page.close()
+
+
+def test_a_replay_draws_a_mesh_where_it_was(visitor, start_lab, riada, tmp_path):
+    (tmp_path / "block.toml").write_text(BLOCK)
+    riada("run", tmp_path / "block.toml", "-o", tmp_path / "run", "--backend=cpu")
+    visitor.open(start_lab(tmp_path / "run").url + "#paused=yes")
+    places = [-1.6, -0.5, -0.2], [1.4, -0.5, -0.2]
+    assert is_yellow(visitor, *places) == [True, False]
+    visitor.slide("Time", "End")
+    assert is_yellow(visitor, *places) == [False, True]
+    visitor.page.close()
