@@ -90,8 +90,7 @@ class CpuMachine : public Machine {
 
   void describe(const Description& job) override {
     each_range(job.search.queries.count, ListChunk::askers, [job](const Range& range) {
-      for (std::size_t query = range.begin(); query < range.end(); ++query)
-        job.describe(query, 0, 1);
+      for (std::size_t rank = range.begin(); rank < range.end(); ++rank) job.describe(rank, 0, 1);
     });
   }
 

@@ -148,12 +148,15 @@ void NeighborIndex::count(std::int32_t* counts, const Queries& queries) {
 std::int64_t NeighborIndex::prepare(std::int64_t* offsets, const Queries& queries,
                                     std::size_t entry_bytes) {
   Machine& machine = *state_->machine;
+  entry_bytes = std::max(entry_bytes, sizeof(std::int32_t));
   machine.require_own(offsets, "the offsets");
   const Search search = state_->search_for(queries);
   const std::size_t size = search.queries.count;
-  const std::size_t most_bytes = machine.most_bytes();
-  const auto most =
-      static_cast<std::int64_t>(most_bytes / std::max(entry_bytes, sizeof(std::int32_t)));
+  // Asking the system for its memory takes as long as a small search.
+  const std::size_t all_pairs = size * search.index.size();
+  const std::size_t most_bytes =
+      all_pairs <= 1 << 22 ? all_pairs * entry_bytes : machine.most_bytes();
+  const auto most = static_cast<std::int64_t>(most_bytes / entry_bytes);
   std::uint32_t* const counts = state_->counts.room_for(size + 1);
   machine.clear(counts + size, sizeof(std::uint32_t));
   machine.count(search, counts, most, true);

@@ -79,8 +79,9 @@ struct Description {
   const std::int64_t* offsets;
   NeighborEntries entries;
 
-  /// Takes every `stride`th entry of one list, from its `first` on.
-  RIADA_SHARED void describe(std::size_t query, int first, int stride) const {
+  /// Takes every `stride`th entry of one asker's list, from its `first` on.
+  RIADA_SHARED void describe(std::size_t rank, int first, int stride) const {
+    const std::uint32_t query = search.askers[rank].id;
     const Vector from = search.queries[query];
     const int dimensions = search.queries.dimensions;
     for (std::int64_t e = offsets[query] + first, end = offsets[query + 1]; e < end; e += stride) {
