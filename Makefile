@@ -20,10 +20,11 @@ demo: build
 	build/bin/riada run dam_break -o out/demo --overwrite
 	@echo "The picture is $(CURDIR)/out/demo/preview.png"
 
+# Left alone, pip would name the compiler otherwise than CMake does, and ccache would find nothing.
 wheel: $(VENV)/ready
 	@scripts/install-packages webgpu
 	rm -rf build/wheels
-	$(VENV)/bin/pip wheel . --quiet --no-deps --no-build-isolation --wheel-dir build/wheels/bare \
+	CXX="$${CXX:-c++}" $(VENV)/bin/pip wheel . --quiet --no-deps --no-build-isolation --wheel-dir build/wheels/bare \
 		-C build-dir=build/python -C cmake.define.CMAKE_EXPORT_COMPILE_COMMANDS=ON \
 		$(addprefix -C cmake.args=,$(CMAKE_FLAGS))
 	PATH="$(CURDIR)/$(VENV)/bin:$$PATH" auditwheel repair --wheel-dir build/wheels build/wheels/bare/*.whl

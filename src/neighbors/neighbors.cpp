@@ -74,6 +74,8 @@ std::unique_ptr<Machine> make_machine(const NeighborOptions& options) {
 }
 
 struct NeighborIndex::State {
+  explicit State(NeighborOptions given) : options(std::move(given)) {}
+
   NeighborOptions options;
   std::unique_ptr<Machine> machine = make_machine(options);
   PointBuffer kept{*machine};

@@ -216,8 +216,15 @@ TEST_P(Neighbors, OfDegenerateInput) {
       throws("point 0 has the coordinate inf"));
   EXPECT_THAT([] { pairs({{}}, within(0)); }, throws("the radius is 0"));
   EXPECT_THAT([] { pairs({{}}, within(-1)); }, throws("the radius is -1"));
-  EXPECT_THAT([] { pairs(lattice(100, 0, 1), within(1000)); }, throws("too many for the"));
   EXPECT_THAT([] { Bench{GetParam()}.index({}, within(1)).fill({}); }, throws("call prepare"));
+}
+
+TEST_P(Neighbors, TooManyForMemoryAreRefusedBeforeAllAreCounted) {
+  Bench bench{GetParam()};
+  NeighborIndex index = bench.index(lattice(100, 0, 1), within(1000));
+  Buffer<std::int64_t> offsets(*bench.machine);
+  EXPECT_THAT([&] { index.prepare(offsets.room_for(1'000'001), {}, 1000); },
+              throws("too many for the"));
 }
 
 TEST_P(Neighbors, ComeWithCountsPairsDistancesAndSeparations) {
