@@ -10,6 +10,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "neighbors/packing-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace riada::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
@@ -78,7 +80,7 @@ HWY_FLATTEN void append(const IndexView& index, const Ticks& ticks, Surroundings
   const auto sift = [&](std::size_t k, bool trim) HWY_ATTR {
     auto near = hn::Lt(square_bytes(hn::Sub(hn::LoadU(words, codes + k), center)), limit);
     if (trim) near = hn::And(near, hn::FirstN(words, around.size - k));
-    hn::StoreU(hn::Compress(hn::LoadU(words, points + k), near), words,
+    hn::StoreU(pack_front(words, hn::LoadU(words, points + k), near), words,
                end);  // AMD's CompressStore is slow.
     end += hn::CountTrue(words, near);
   };

@@ -11,6 +11,7 @@
 
 #include <span>
 
+#include "neighbors/packing-inl.hpp"
 #include "neighbors/search.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -58,7 +59,7 @@ class Party {
     }
     float spread = 0;
     for (int a = 0; a < 3; ++a) {
-      const std::int32_t half = (high[a] - low[a] + 1) / 2;
+      const std::int32_t half = high[a] - low[a] - (high[a] - low[a]) / 2;
       const float radii = static_cast<float>(half) * chart_.axes[a].radii_per_unit;
       center_.at[a] = leader.at[a] + low[a] + half;
       spread += radii * radii;
@@ -112,7 +113,7 @@ class Party {
       const auto ids = hn::Load(Words(), candidates + k);
       const auto near = hn::Lt(review(excess, k), hn::Zero(Floats()));
       const auto kept = hn::And(hn::RebindMask(Words(), near), hn::Ne(ids, self));
-      hn::StoreU(hn::Compress(ids, kept), Words(), entry);  // AMD's CompressStore is slow.
+      hn::StoreU(pack_front(Words(), ids, kept), Words(), entry);  // AMD's CompressStore is slow.
       entry += hn::CountTrue(Words(), kept);
     }
     return entry;
@@ -192,7 +193,7 @@ class Party {
       const auto x = at(0), y = at(1), z = at(2);
       const auto square = hn::MulAdd(x, x, hn::MulAdd(y, y, hn::Mul(z, z)));
       const auto kept = hn::RebindMask(Words(), hn::Le(square, hn::Set(Floats(), reach * reach)));
-      const auto order = hn::Compress(hn::Iota(Words(), 0), kept);
+      const auto order = pack_front(Words(), hn::Iota(Words(), 0), kept);
       const auto put = [&](auto tag, auto values, auto* to) HWY_ATTR {
         hn::StoreU(hn::TableLookupLanes(values, hn::IndicesFromVec(tag, order)), tag, to + size);
       };

@@ -134,13 +134,14 @@ TEST_P(Neighbors, AreToldApartAtTheVeryEdgeOfTheRadius) {
 }
 
 TEST_P(Neighbors, OfQueriesFarOutsideTheCloud) {
-  const Cloud points = lattice(4, -1, 0.7);
   Cloud queries = lattice(14, -6, 0.9);
   queries.push_back({1e8, 0, -1e8});
-  for (const IndexKind kind : kinds) {
-    Bench bench{GetParam()};
-    NeighborIndex index = bench.index(points, within(1.3, kind));
-    expect_brute_force(index.lists(bench.queries.copy_of(queries)), points, within(1.3), queries);
+  for (const Cloud& points : {lattice(4, -1, 0.7), lattice(1, -1, 1)}) {
+    for (const IndexKind kind : kinds) {
+      Bench bench{GetParam()};
+      NeighborIndex index = bench.index(points, within(1.3, kind));
+      expect_brute_force(index.lists(bench.queries.copy_of(queries)), points, within(1.3), queries);
+    }
   }
 }
 
