@@ -38,6 +38,18 @@ def output(tmp_path_factory):
     return riada.Output(folder)
 
 
+def test_the_wheel_carries_its_libraries():
+    package = Path(riada.__file__).parent
+    programs = [package / "riada", *package.glob("_core*.so")]
+    needs = subprocess.check_output(["ldd", *programs], text=True).splitlines()
+    elsewhere = {
+        line.split(".")[0].strip() for line in needs if "=>" in line and str(package) not in line
+    }
+    standard = {"libc", "libdl", "libgcc_s", "libm", "libpthread", "librt", "libstdc++", "libz"}
+    assert "libc" in elsewhere
+    assert elsewhere <= standard
+
+
 def test_a_dict_runs_and_reads_its_probes():
     sim = riada.Simulation(TANK, backend="cpu")
     sim.advance(0.05)
