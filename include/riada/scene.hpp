@@ -104,6 +104,8 @@ struct Fluid {
   Shape shape;                         ///< With a cloud, the box half a spacing around it.
   std::shared_ptr<const Cloud> cloud;  ///< Takes the place of the lattice.
   Vector velocity{};
+  std::array<std::string, 3>
+      formulas;                       ///< In x, y and z. One that is given replaces its component.
   std::optional<std::size_t> within;  ///< The solid, a container, that trims this block.
   std::string source;
 };

@@ -9,6 +9,8 @@ add_library(riada_backends STATIC
   webgpu/traced.cpp)
 target_link_libraries(riada_backends PUBLIC riada_neighbors)
 target_compile_definitions(riada_backends PUBLIC RIADA_WITH_WEBGPU=$<TARGET_EXISTS:wgpu>)
+# Tracing runs once, and takes minutes to optimise.
+set_source_files_properties(webgpu/engine_tracers.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 riada_embed_texts(${CMAKE_CURRENT_BINARY_DIR}/wgsl.inc ${CMAKE_CURRENT_SOURCE_DIR}/webgpu/wgsl/*.wgsl)
 target_include_directories(riada_backends PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "geometry/hull.hpp"
-#include "physics/walls.hpp"
+#include "physics/motion.hpp"
 #include "riada/scene.hpp"
 
 namespace riada {

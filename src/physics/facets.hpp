@@ -41,6 +41,13 @@ RIADA_SHARED Planes<R, D> planes_at(const auto& stage, const R& record, const Ve
   return planes;
 }
 
+/// How much a node counts at a point, and the gradient of that.
+template <class R, int D>
+struct Share {
+  R value;
+  Vec<R, D> slope;
+};
+
 /// Calls `visit(planes, record, share)`, which changes only `state`, for the nodes around a point.
 /// A node that does not face the point has the share 0. Returns 0 if no surface is near, else 1.
 template <class R, int D, class State, class Visit>
@@ -72,12 +79,20 @@ RIADA_SHARED R visit_nodes(const auto& stage, const FacetField<R, D>& field, con
       const auto corner = Vec<R, D>::of([&](int a) {
         return floor(k * (1.0f / (1 << a))) - 2.0f * floor(k * (0.5f / (1 << a)));
       });
-      R share(1.0f);
-      RIADA_UNROLL
-      for (int a = 0; a < D; ++a) share = share * abs(1.0f - corner[a] - (within[a] - cell[a]));
+      const auto factor = [&](int a) {
+        return abs(1.0f - corner[a % D] - (within[a % D] - cell[a % D]));
+      };
+      const auto others = [&](int a) {
+        return D == 2 ? factor(a + 1) : factor(a + 1) * factor(a + 2);
+      };
       const R record = select(k < count, set_at(corner), 0.0f);  // The first records are all 0.
       const Planes<R, D> planes = planes_at(stage, record, point);
-      visit(planes, record, select(planes.clearance() > 0.0f, share + 1e-4f, 0.0f));
+      const R faces = flag<R>(planes.clearance() > 0.0f);
+      const auto slope =
+          Vec<R, D>::of([&](int a) { return (2.0f * corner[a] - 1.0f) * others(a); });
+      visit(planes, record,
+            Share<R, D>{faces * (factor(0) * others(0) + 1e-3f),
+                        (faces * field.inverse_spacing) * slope});
     });
   });
   return flag<R>(nodes > 0.0f);
@@ -99,8 +114,8 @@ RIADA_SHARED Fence<R, D> fence_at(const auto& stage, const FacetField<R, D>& fie
     R score{};
     R record{};
   } best;
-  const auto compare = [&](const Planes<R, D>& planes, const R& record, const R& share) {
-    const R score = share * min(planes.clearance() * field.inverse_spacing, 0.5f);
+  const auto compare = [&](const Planes<R, D>& planes, const R& record, const Share<R, D>& share) {
+    const R score = share.value * min(planes.clearance() * field.inverse_spacing, 0.5f);
     best = {max(score, best.score), select(score > best.score, record, best.record)};
   };
   const R near = visit_nodes(stage, field, point, best, compare);

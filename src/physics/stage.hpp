@@ -16,6 +16,10 @@
 //     add(slot, value)    total(slot)    clear(slot)
 namespace riada {
 
+/// From one row to the next. Rows begin at multiples of 4 words, which a GPU loads at once.
+template <class Row, class R>
+constexpr std::size_t row_stride = (sizeof(Row) / sizeof(R) + 3) / 4 * 4;  // NOLINT(bugprone-*)
+
 /// Where the rows of one kind lie.
 template <class R>
 struct Shelf {
@@ -24,7 +28,7 @@ struct Shelf {
 
   template <class Row>
   [[nodiscard]] RIADA_SHARED R place(const R& k) const {
-    return first + static_cast<float>(sizeof(Row) / sizeof(R)) * k;  // NOLINT(bugprone-*)
+    return first + static_cast<float>(row_stride<Row, R>) * k;
   }
 };
 

@@ -115,18 +115,24 @@ struct Encounter {
     return sums;
   }
 
+  /// The gradient is that of the blended cover, shares and all. The nodes' own would not do: their
+  /// blend has a curl, which drives the fluid round a faceted cup for ever.
   [[nodiscard]] RIADA_SHARED WallIntegrals<R, D> with_mesh(const auto& stage) const {
     struct {
       WallIntegrals<R, D> sums;
-      R shares{};
+      Share<R, D> shares{};
     } blend;
-    visit_nodes(stage, barrier.facets, point, blend,
-                [&](const Planes<R, D>& planes, const R& /*record*/, const R& share) {
-                  blend.sums.add(share, with_planes(planes));
-                  blend.shares += share;
-                });
+    const auto add = [&](const Planes<R, D>& planes, const R&, const Share<R, D>& share) {
+      const WallIntegrals<R, D> own = with_planes(planes);
+      blend.sums.add(share.value, own);
+      blend.sums.gradient += own.cover * share.slope;
+      blend.shares = {blend.shares.value + share.value, blend.shares.slope + share.slope};
+    };
+    visit_nodes(stage, barrier.facets, point, blend, add);
+    const R scale = inverse_or_zero(blend.shares.value);
+    blend.sums.gradient -= (scale * blend.sums.cover) * blend.shares.slope;
     WallIntegrals<R, D> mean;
-    mean.add(1.0f / max(blend.shares, 1e-6f), blend.sums);
+    mean.add(scale, blend.sums);
     return mean;
   }
 };
@@ -147,8 +153,7 @@ RIADA_SHARED void visit_wall(const auto& stage, const Barrier<R, D>& barrier,
     own.gradient = carriage.axes.undo(own.gradient);
     own.head = carriage.axes.undo(own.head);
     const Vec<R, D> velocity = carriage.velocity_at(offset);
-    own.drive = carriage.axes.undo(own.drive) + own.friction * velocity +
-                barrier.no_slip * carriage.swing(own.gradient);
+    own.drive = carriage.axes.undo(own.drive) + own.friction * velocity;
     own.approach = dot(particle.velocity - velocity, own.gradient);
     own.impact = barrier.firmness * own.approach;
     visit(own, offset);
@@ -158,11 +163,24 @@ RIADA_SHARED void visit_wall(const auto& stage, const Barrier<R, D>& barrier,
 template <class R, int D>
 RIADA_SHARED WallIntegrals<R, D> integrate_walls(const auto& stage, const Visitor<R, D>& particle) {
   using Sums = WallIntegrals<R, D>;
-  return fold_barriers<D, R>(
-      stage, Sums{}, [&](Sums& sums, const Barrier<R, D>& barrier, const R&) {
-        visit_wall(stage, barrier, particle, sums,
-                   [&](const Sums& own, const Vec<R, D>&) { sums.add(R(1.0f), own); });
-      });
+  const auto add = [&](Sums& sums, const Barrier<R, D>& barrier, const R&) {
+    visit_wall(stage, barrier, particle, sums, [&](const Sums& own, const Vec<R, D>&) {
+      sums.add(R(1.0f), own);
+      // The Laplacian needs the velocity at the face. A stress, which turning does not cause, not.
+      sums.drive += barrier.no_slip * barrier.carriage.swing(own.gradient);
+    });
+  };
+  return fold_barriers<D, R>(stage, Sums{}, add);
+}
+
+/// The viscosity that gives a wall's shear stress from the slip of a particle half a spacing away.
+/// Past the viscous layer the profile is u+ = 8.3 y+^(1/7) (Werner and Wengle 1991).
+template <class R, int D>
+RIADA_SHARED R wall_viscosity(const WallIntegrals<R, D>& walls, const Vec<R, D>& velocity,
+                              const R& viscosity, const R& spacing) {
+  const R slip = length(walls.friction * velocity - walls.drive) * inverse_or_zero(walls.friction);
+  const R turbulent = slip * spacing * (0.5f / 139.5f);  // 139.5 is 8.3^(7/3).
+  return max(viscosity, sqrt(turbulent * sqrt(turbulent * viscosity)));
 }
 
 /// Gives each measured solid the reaction to `acceleration(its integrals)`.

@@ -94,7 +94,7 @@ struct PlainStage {
 
   template <class Row>
   [[nodiscard]] RIADA_SHARED const Row& read(R word) const {
-    return *reinterpret_cast<const Row*>(rows + static_cast<int>(word));
+    return *static_cast<const Row*>(__builtin_assume_aligned(rows + static_cast<int>(word), 16));
   }
   template <class Row>
   RIADA_SHARED void write(R word, const Row& row) const {

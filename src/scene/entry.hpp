@@ -49,6 +49,7 @@ class Entry {
   [[nodiscard]] std::vector<Entry> components(int dimensions) const;
 
   [[nodiscard]] bool is_list() const { return view().is_array(); }
+  [[nodiscard]] bool is_text() const { return view().is_string(); }
   [[nodiscard]] bool is_table() const { return view().is_table(); }
   [[nodiscard]] bool equals(double number) const { return view().value<double>() == number; }
   [[nodiscard]] bool flag() const;

@@ -10,6 +10,7 @@
 #include "geometry/surface.hpp"
 #include "io/input_file.hpp"
 #include "io/particle_file.hpp"
+#include "scene/formula.hpp"
 #include "scene/limits.hpp"
 #include "scene/reading.hpp"
 
@@ -47,6 +48,19 @@ void read_particles(const Entry& entry, const Scene& scene, const Files& files, 
   }
   fluid.shape = check_cloud(cloud, scene, fmt::format("{}: {}", table.source(), table.path()));
   fluid.cloud = std::make_shared<Cloud>(std::move(cloud));
+}
+
+void read_velocity(const Entry& entry, int dimensions, Fluid& fluid) {
+  const std::vector<Entry> components = entry.components(dimensions);
+  for (int axis = 0; axis < dimensions; ++axis) {
+    const Entry& component = components[axis];
+    if (component.is_text()) {
+      fluid.formulas.at(axis) = component.name();
+      const Formula checked(component.name(), component.source() + ": " + component.path());
+    } else {
+      fluid.velocity.at(axis) = component.number(limits::velocity);
+    }
+  }
 }
 
 Opening read_opening(const Entry& block, int dimensions) {
@@ -109,10 +123,10 @@ std::vector<Fluid> read_fluids(const Entry& list, const Scene& scene, const File
         {"box", "sphere", "cylinder", "mesh", "particles", "material", "velocity", "within"});
     require_one_shape(block, {"box", "sphere", "cylinder", "mesh", "particles"});
     Fluid& fluid = fluids.emplace_back(Fluid{
-        .velocity = block["velocity"].optional_vector(scene.dimensions, limits::velocity),
         .within = find_solid(block["within"], scene.solids),
         .source = block.source(),
     });
+    if (block["velocity"]) read_velocity(block["velocity"], scene.dimensions, fluid);
     if (block["within"] && !(fluid.within && scene.solids[*fluid.within].container)) {
       block["within"].reject("the name of a [[solid]] that has container = true");
     }

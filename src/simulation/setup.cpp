@@ -1,12 +1,14 @@
 #include "simulation/setup.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "backends/backends.hpp"
 #include "neighbors/cpu_index.hpp"
 #include "neighbors/plan.hpp"
 #include "physics/tait.hpp"
 #include "riada/error.hpp"
+#include "scene/formula.hpp"
 #include "simulation/indexing.hpp"
 #include "simulation/openings.hpp"
 #include "simulation/scales.hpp"
@@ -158,6 +160,24 @@ void require_slow_emitters(const Scene& scene, double sound_speed) {
   }
 }
 
+void apply_formulas(const Scene& scene, std::vector<Seed>& seeds) {
+  for (std::size_t k = 0; k < 3 * scene.fluids.size(); ++k) {
+    const Fluid& fluid = scene.fluids[k / 3];
+    const std::string& text = fluid.formulas.at(k % 3);
+    if (text.empty()) continue;
+    Formula formula(text, fluid.source);
+    for (Seed& seed : seeds) {
+      if (seed.block != k / 3) continue;
+      const double speed = formula.at(vector_of(seed.position));
+      seed.velocity[static_cast<int>(k % 3)] += speed - fluid.velocity.at(k % 3);
+      if (abs(speed) <= 1e5) continue;
+      throw InputError(
+          fmt::format("{}: the velocity \"{}\" is {:g} m/s at [{:g}]; keep it within ±1e5",
+                      fluid.source, text, speed, fmt::join(vector_of(seed.position), ", ")));
+    }
+  }
+}
+
 Particles make_particles(const Scene& scene, const std::vector<Seed>& seeds, const Setup& setup) {
   Particles particles(setup.layout.fields.records(), seeds.size());
   parallel_each(seeds.size(), [&](std::uint32_t i) {
@@ -214,7 +234,8 @@ Setup prepare(const Scene& scene, Backend backend) {
   require_sound_sizes(scene, survey.bounds, survey.radius);
   require_memory(scene, setup.layout, survey.device, most_particles_of(scene, survey.bounds, 0));
 
-  const Filling filling = fill(scene);
+  Filling filling = fill(scene);
+  apply_formulas(scene, filling.seeds);
   const auto count = static_cast<double>(filling.seeds.size());
   double fastest = 0;
   for (const Seed& seed : filling.seeds) fastest = std::max(fastest, length(seed.velocity));

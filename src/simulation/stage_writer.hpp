@@ -23,8 +23,8 @@ constexpr double radians_per_degree = std::numbers::pi / 180;
 template <class Row>
 Row& row_in(std::vector<float>& rows, Shelf<float> Directory<float>::*shelf, std::size_t k) {
   const auto& directory = *reinterpret_cast<const Directory<float>*>(rows.data());
-  return reinterpret_cast<Row*>(rows.data() +
-                                static_cast<std::size_t>((directory.*shelf).first))[k];
+  const float word = (directory.*shelf).template place<Row>(static_cast<float>(k));
+  return *reinterpret_cast<Row*>(rows.data() + static_cast<std::size_t>(word));
 }
 
 /// Lays out a stage, with places measured from `origin`.
@@ -35,14 +35,15 @@ class StageWriter {
   Point origin;
 
   explicit StageWriter(const Vector& origin) : origin(point_of(origin)) {
-    data.rows.resize(sizeof(directory) / sizeof(float));
+    data.rows.resize(row_stride<Directory<float>, float>);
   }
 
   template <class Row>
   Shelf<float> add(const std::vector<Row>& rows) {
     const std::size_t first = data.rows.size();
-    const auto* numbers = reinterpret_cast<const float*>(rows.data());
-    data.rows.insert(data.rows.end(), numbers, numbers + rows.size() * sizeof(Row) / sizeof(float));
+    data.rows.resize(first + rows.size() * row_stride<Row, float>);
+    for (std::size_t k = 0; k < rows.size(); ++k)
+      std::ranges::copy(to_numbers<float>(rows[k]), &data.rows[first + k * row_stride<Row, float>]);
     return {static_cast<float>(first), static_cast<float>(rows.size())};
   }
 

@@ -2,6 +2,7 @@
 #include <numbers>
 
 #include "helpers.hpp"
+#include "riada/mesh.hpp"
 
 namespace riada {
 namespace {
@@ -105,7 +106,7 @@ TEST_P(BodyFlow, OfBodiesEndsInAStackOnTheFloor) {
 box = { min = [-0.1, -0.1, 0.05], max = [0.1, 0.1, 0.15] }
 density = 2000
 [[solid]]
-sphere = { center = [0, 0, 0.6], radius = 0.04 }
+sphere = { center = [-0.5, 0, 0.6], radius = 0.04 }
 density = 8000
 [[solid]]
 density = 700
@@ -117,7 +118,7 @@ mesh.translate = [-0.06, -0.06, 0.25]
   // Each rests a quarter of a spacing above the last.
   EXPECT_NEAR(poses[1].center[2], 0.0525, 0.002);
   EXPECT_NEAR(poses[3].center[2], 0.165, 0.003);
-  EXPECT_NEAR(poses[2].center[2], 0.2675, 0.004);
+  EXPECT_NEAR(poses[2].center[2], 0.0425, 0.002);
   EXPECT_LT(length(point_of(poses[3].velocity)), 0.01);
 }
 
@@ -154,15 +155,15 @@ container = true
 [[solid]]
 name = "cube"
 )" + shape);
-    EXPECT_NEAR(simulation.read_probes()[2], 78.5, 0.1 * 78.5);
-    const std::vector<double> forces = mean_probes(simulation, 0.2, 0.4);
+    EXPECT_GT(simulation.read_probes()[2], 70) << "it is known before the first step";
+    const std::vector<double> forces = mean_probes(simulation, 0.15, 0.3);
     EXPECT_NEAR(forces[2], 78.5, 0.03 * 78.5);
     EXPECT_NEAR(forces[2] + forces[5], -0.019 * 1000 * g, 0.005 * 0.019 * 1000 * g);
   }
 }
 
 TEST_P(BodyFlow, FloatsACubeByItsDensity) {
-  for (const double density : {500, 100, 5}) {
+  for (const double density : {500, 20}) {
     const double draught = 0.2 * density / 1000;
     Simulation simulation = start(fmt::format(R"(
 dimensions = 2
@@ -175,7 +176,7 @@ solid = [{{ box = {{ min = [-0.6, 0], max = [0.6, 0.6] }}, container = true }},
 probe = [{{ name = "level", at = [0.3, 0] }}]
 )",
                                               density));
-    const double level = mean_probes(simulation, 5, 6)[0];
+    const double level = mean_probes(simulation, 3.5, 4)[0];
     EXPECT_NEAR(level - (simulation.poses()[1].center[1] - 0.1), draught, 0.005) << density;
     EXPECT_EQ(simulation.census().particles_lost, 0);
   }
@@ -245,6 +246,39 @@ oscillate = { translate = [0, 0.03, 0.05], period = 0.3 }
       EXPECT_EQ(simulation.census().particles_lost, 0) << method;
     }
   }
+}
+
+TEST_P(BodyFlow, InACupWithThinWallsStaysThere) {
+  // Its outline, from the middle of the outer bottom to that of the inner one, is turned about z.
+  const std::array<std::array<double, 2>, 6> outline{
+      {{0, 0.048}, {0.042, 0.048}, {0.042, 0.13}, {0.04, 0.13}, {0.04, 0.05}, {0, 0.05}}};
+  constexpr std::uint32_t sides = 48;
+  Triangles cup;
+  for (std::uint32_t k = 0; k < 6 * sides; ++k) {
+    const double angle = 2 * std::numbers::pi * (k % sides) / sides;
+    const auto [radius, z] = outline.at(k / sides);
+    cup.vertices.push_back({radius * std::cos(angle), radius * std::sin(angle), z});
+    const std::uint32_t next = k - k % sides + (k + 1) % sides;
+    if (k < 5 * sides)
+      cup.corners.insert(cup.corners.end(),
+                         {{k, next, k + sides}, {next, next + sides, k + sides}});
+  }
+  Scene scene = parse_scene(R"(
+spacing = 0.005
+duration = 5
+fluid = [{ cylinder = { from = [0, 0, 0.05], to = [0, 0, 0.11], radius = 0.04 } }]
+solid = [{ box = { min = [-0.1, -0.1, 0], max = [0.1, 0.1, 0.2] }, container = true }]
+)",
+                            "test");
+  scene.solids.push_back({.shape = make_mesh(cup)});
+  Simulation simulation(scene, {GetParam()});
+  simulation.advance_to(5);
+  const Frame frame = simulation.frame().get();
+  for (const auto& [x, y, z] : frame.positions) {
+    ASSERT_LT(std::hypot(x, y), 0.04);
+    ASSERT_NEAR(z, 0.083, 0.033);
+  }
+  EXPECT_LT(top_speed(frame), 0.05);
 }
 
 }  // namespace

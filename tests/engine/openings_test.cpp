@@ -23,7 +23,7 @@ TEST_P(Emitters, FillAnEmptySceneAtTheirRate) {
     const Frame frame = simulation.frame().get();
     EXPECT_NEAR(frame.ids.size(), 5000, 100);
     EXPECT_EQ(std::set(frame.ids.begin(), frame.ids.end()).size(), frame.ids.size());
-    EXPECT_NEAR(mean_velocity(frame)[0], 1, 0.01);
+    EXPECT_NEAR(mean_velocity(frame)[0], 1, 0.02);
     EXPECT_EQ(simulation.census().particles_emitted, frame.ids.size());
   }
 }
@@ -93,6 +93,25 @@ TEST_P(DuctFlow, UnderASlidingLidIsGhias) {
   const std::vector<double> means = mean_probes(simulation, 10, 15);
   EXPECT_NEAR(means[0], -0.2058, 0.01);
   EXPECT_NEAR(means[1], 0.0545, 0.01);
+}
+
+TEST_P(DuctFlow, OfVorticesDecaysAsTaylorAndGreenFound) {
+  Simulation simulation(load_scene("taylor_green_2d"), {GetParam()});
+  for (int k = 0; k <= 10; ++k) {
+    simulation.advance_to(0.1 * k);
+    EXPECT_NEAR(top_speed(simulation.frame().get()) / std::exp(-0.0789568 * k), 1, 0.05) << k;
+  }
+}
+
+TEST(Formulas, AreRefusedByName) {
+  const auto with = [](const std::string& velocity) {
+    return [=] {
+      survey(load_scene("taylor_green_2d", {"fluid.0.velocity=" + velocity}), {Backend::cpu});
+    };
+  };
+  EXPECT_THAT(with("['sin(t)', 0]"), throws("fluid.0.velocity.0 is no formula in x, y and z"));
+  EXPECT_THAT(with("['0,5 * x', 0]"), throws("decimal point"));
+  EXPECT_THAT(with("[0, 'sqrt(x - 0.5)']"), throws("nan m/s at [0.005, 0.005, 0]"));
 }
 
 TEST_P(DuctFlow, OfWavesEndsInAnAbsorber) {

@@ -183,6 +183,8 @@ void follow_steps(const Scene& scene, int steps, std::set<std::string_view>& see
   engine.point(pointer);
   engine.executor().write_gauges(engine.executor().read_particles().get());
   engine.take_steps(40);
+  // In a long leg, rounding alone could change the number of steps that divides it.
+  engine.executor().write_globals(std::array{0.03f}, RIADA_WORD(clock.remaining));
   Trial trial{engine.setup().layout, seen};
   for (int step = 0; step < steps && (step == 0 || !seen.contains("emit")); ++step)
     follow(engine, engine.setup().solver.advance.steps(), trial);

@@ -100,7 +100,9 @@ constexpr unsigned resident_blocks = 9;  // Caps the registers, of which only th
 template <class Pass, int D>
 __global__ void __launch_bounds__(pass_threads, resident_blocks)
     pass_kernel(const __grid_constant__ PassData data, const BatchLists lists,
-                const typename Pass::Globals* __restrict__ globals) {
+                const void* __restrict__ words) {
+  const auto* globals =
+      static_cast<const typename Pass::Globals*>(__builtin_assume_aligned(words, 16));
   const std::uint32_t serial = blockIdx.x * blockDim.x + threadIdx.x;
   const std::uint32_t i = serial + (data.only_new ? data.tally->first_new : 0);
   if (i >= data.tally->count) return;

@@ -10,14 +10,15 @@
 // step. Below, h is half the radius.
 namespace riada::wcsph {
 
-constexpr float courant_number = 1.4f;         // dt c / h. Still water turns unstable near 1.6.
-constexpr float diffusion = 0.06f;             // Molteni and Colagrossi's delta.
-constexpr float artificial_viscosity = 0.03f;  // Monaghan's alpha. Real viscosity takes its place.
-constexpr float wall_damping = 0.35f;          // Of rho c v, for motion across a wall.
-constexpr float settling_by_gravity = 3;       // In units of g / c.
-constexpr float settling_by_stirring = 0.03f;  // In units of relative speed / R.
-constexpr float spray_fill = 0.65f;            // A kernel that is less full holds spray.
-constexpr float shifting = 0.15f;              // In units of c h, for a fluid that is sealed in.
+constexpr float courant_number = 1.4f;          // dt c / h. Still water turns unstable near 1.6.
+constexpr float diffusion = 0.06f;              // Molteni and Colagrossi's delta.
+constexpr float artificial_viscosity = 0.03f;   // Monaghan's alpha. Real viscosity takes its place.
+constexpr float wall_damping = 0.35f;           // Of rho c v, for motion across a wall.
+constexpr float settling_by_gravity = 3;        // In units of g / c.
+constexpr float settling_by_stirring = 0.03f;   // In units of relative speed / R.
+constexpr float spray_fill = 0.65f;             // A kernel that is less full holds spray.
+constexpr float shifting = 0.5f;                // In units of c h, for a fluid that is sealed in.
+constexpr float settling_when_sealed = 0.015f;  // In units of c / h.
 
 template <class R>
 struct Globals : Common<R> {
@@ -86,7 +87,8 @@ struct Derive {
         max(artificial_viscosity * h * g.sound_speed - 2.0f * (D + 2) * settings.viscosity, 0.0f);
     g.damping_gain = artificial * g.gradient_gain;
     g.drag_gain = 2.0f * settings.viscosity * g.gradient_gain;
-    g.settling_rate = settling_by_gravity * length(g.template gravity<3>()) / g.sound_speed;
+    g.settling_rate = select(settings.sealed > 0.0f, settling_when_sealed * g.sound_speed / h,
+                             settling_by_gravity * length(g.template gravity<3>()) / g.sound_speed);
     g.still_slope = (1.0f / settings.stiffness) * g.template gravity<3>();
     g.viscous_pace = g.drag_gain * lattice_sum<R, D, Weight::one>(shape);
     g.clock.rest_pace =
@@ -149,7 +151,8 @@ struct MomentumOf {
     forces = select(zones.leaving > 0.0f, dot(forces, zones.outward) * zones.outward, forces);
 
     const R kick = g.clock.kick();
-    const R grip = 2.0f * g.settings.viscosity * g.wall_gain;
+    const R grip = 2.0f * g.wall_gain *
+                   wall_viscosity(walls, self.velocity, g.settings.viscosity, g.settings.spacing);
     const Vec<R, D> acceleration =
         forces + self.acceleration + grip * walls.drive + g.pointer.acceleration(self.position);
     const Vec<R, D> velocity =
@@ -216,7 +219,8 @@ struct Continuity {
     // also settles, slowly, toward the one that summation gives.
     const R summed = g.crowd_gain * crowd + walls.cover - 1.0f;
     const R airy = 1.0f - max(g.settings.sealed, zones.driven);
-    const R settling = airy * (g.settling_rate + settling_by_stirring * stir * g.inverse_radius);
+    const R settling = (1.0f - zones.driven) * g.settling_rate +
+                       airy * settling_by_stirring * stir * g.inverse_radius;
     const R rate = g.gradient_gain * inflow + g.diffusion_gain * unevenness +
                    2.0f * g.wall_gain * (1.0f - zones.driven) * walls.approach +
                    settling * (summed - self.compression);

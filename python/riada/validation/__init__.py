@@ -1,0 +1,1 @@
+"""Runs the example scenes that have known answers: `python -m riada.validation --help`."""
