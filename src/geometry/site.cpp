@@ -1,5 +1,7 @@
 #include "geometry/site.hpp"
 
+#include "geometry/opening.hpp"
+
 #include "geometry/filling.hpp"
 #include "geometry/lattice.hpp"
 
@@ -15,11 +17,10 @@ constexpr double thin_gap = 0.6;  // An empty lattice point this near a wall is 
 bool is_past(const Opening& opening, double way, const Point& point, const Scene& scene) {
   const Point flow = point_of(opening.direction);
   const Point offset = point - point_of(opening.center);
-  const Point level = cross(along_axis(2), flow);
-  const Point wide = length(level) > 1e-9 ? direction_of(level) : along_axis(0);
+  const auto [wide, high] = spans_of(opening);
   const double slack = thin_gap * scene.spacing;
   const double x = abs(dot(offset, wide)) / (opening.size[0] / 2 + slack);
-  const double y = abs(dot(offset, cross(flow, wide))) / (opening.size[1] / 2 + slack);
+  const double y = abs(dot(offset, high)) / (opening.size[1] / 2 + slack);
   const double depth = way * dot(offset, flow);
   return depth > -slack && depth < scene.spacing + slack &&
          (opening.round ? std::hypot(x, y) : std::max(x, y)) < 1;

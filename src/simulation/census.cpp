@@ -43,7 +43,7 @@ std::uint32_t Registry::sides_of(const Point& point, const std::vector<Pose>& po
   std::uint32_t digest = 0;
   for (std::size_t k = 0; k < solids_.size(); ++k) {
     const Point drawn = poses.empty() ? point : carry_back(point, poses[k], solids_[k].convex());
-    digest = 3 * digest + (solids_[k].distance(drawn) < 0 ? 1 : 0);
+    digest = 3 * digest + (solids_[k].side(drawn) < 0 ? 1 : 0);
   }
   return digest;
 }

@@ -1,5 +1,6 @@
 #include "simulation/openings.hpp"
 
+#include "geometry/opening.hpp"
 #include "riada/error.hpp"
 #include "simulation/scales.hpp"
 #include "solvers/emitters.hpp"
@@ -10,14 +11,6 @@ namespace {
 constexpr double wall_clearance = 0.25;  // In spacings.
 constexpr double outlet_depth = 0.75;    // In radii. Further in, the kernel is all but full.
 constexpr double absorption = 5;         // At its deepest, in crossings of the zone by a long wave.
-
-/// The directions of an opening's width and height.
-std::array<Point, 2> spans_of(const Opening& opening) {
-  const Point direction = point_of(opening.direction);
-  Point width = cross(unit_along<double, 3>(2), direction);
-  width = length(width) > 1e-9 ? (1 / length(width)) * width : unit_along<double, 3>(0);
-  return {width, cross(direction, width)};
-}
 
 double area_of(const Opening& opening, int dimensions) {
   if (dimensions == 2) return opening.size[0];
@@ -102,8 +95,8 @@ Layer layer_of(const Emitter& emitter, const Scene& scene) {
   const std::vector<Region> solids = solid_regions(scene);
   const auto is_clear = [&](const Point& point) {
     for (std::size_t k = 0; k < solids.size(); ++k) {
-      const double side = scene.solids[k].container && solids[k].distance(middle) < 0 ? -1 : 1;
-      if (side * solids[k].distance(point) < wall_clearance * scene.spacing) return false;
+      const int side = scene.solids[k].container && solids[k].side(middle) < 0 ? -1 : 1;
+      if (solids[k].side(point, wall_clearance * scene.spacing) != side) return false;
     }
     return true;
   };

@@ -21,9 +21,9 @@ Clearing clearing_at(const Scene& scene, const std::vector<Region>& solids, cons
   const double on_surface = 1e-6 * scene.spacing;
   std::vector<std::pair<const Region*, bool>> near;
   for (std::size_t k = 0; k < solids.size(); ++k) {
-    const double distance = solids[k].distance(at);
-    const bool inside = distance < (scene.solids[k].container ? on_surface : -on_surface);
-    if (abs(distance) < radius) near.emplace_back(&solids[k], inside);
+    const int side = solids[k].side(at, on_surface);
+    const bool inside = side < 0 || (side == 0 && scene.solids[k].container);
+    if (solids[k].side(at, radius) == 0) near.emplace_back(&solids[k], inside);
   }
   if (near.empty()) return {};
 
@@ -36,7 +36,7 @@ Clearing clearing_at(const Scene& scene, const std::vector<Region>& solids, cons
           (radius / reach) * Point{{x + 0.5, scene.dimensions == 3 ? y + 0.5 : 0, 0}};
       const double weight = Wendland<3>::shape(nearness(length(offset), 1 / radius));
       const auto same_side = [&](const auto& solid) {
-        return (solid.first->distance(at + offset) < 0) == solid.second;
+        return (solid.first->side(at + offset) < 0) == solid.second;
       };
       all += weight;
       if (!std::all_of(near.begin(), near.end(), same_side)) continue;

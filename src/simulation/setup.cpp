@@ -115,7 +115,7 @@ std::optional<Box> enclosure_of(const Scene& scene, std::optional<Box> at_the_st
   const std::vector<Region> solids = solid_regions(scene);
   for (const Emitter& emitter : scene.emitters) {
     const Point point = layer_of(emitter, scene).points.front();
-    if (std::ranges::all_of(solids, [&](const Region& solid) { return solid.distance(point) > 0; }))
+    if (std::ranges::all_of(solids, [&](const Region& solid) { return solid.side(point) > 0; }))
       return std::nullopt;
   }
   for (const Solid& solid : scene.solids) {

@@ -2,6 +2,7 @@
 
 #include "helpers.hpp"
 #include "physics/tait.hpp"
+#include "physics/walls.hpp"
 #include "program/storage.hpp"
 #include "simulation/solids.hpp"
 
