@@ -51,6 +51,25 @@ struct Barrier {
   }
 };
 
+/// Takes the place of both Carriage and Goal on a Plain stage.
+template <class R, int D>
+struct Standstill {
+  struct Unturned {
+    RIADA_SHARED Vec<R, D> operator*(const Vec<R, D>& a) const { return a; }
+    [[nodiscard]] RIADA_SHARED Vec<R, D> undo(const Vec<R, D>& a) const { return a; }
+  } axes;
+
+  [[nodiscard]] RIADA_SHARED Vec<R, D> velocity_at(const Vec<R, D>& /*offset*/) const { return Vec<R, D>(); }
+};
+
+template <class Stage, class R, int D, template <class, int> class Part>
+RIADA_SHARED decltype(auto) unless_plain(const Part<R, D>& part) {
+  if constexpr (is_plain<Stage>)
+    return Standstill<R, D>();
+  else
+    return (part);
+}
+
 /// The words at the start of a Barrier, which are all that change.
 template <class R, int D>
 struct BarrierPose {

@@ -40,20 +40,24 @@ struct Checked {
 
 /// Checks a move in the frame of each solid, and tells `hit(barrier, k, change of velocity,
 /// offset)`.
-template <class R, int D>
-RIADA_SHARED Checked<R, D> stop_at_walls(const auto& stage, const Vec<R, D>& position,
+template <class Stage, class R, int D>
+RIADA_SHARED Checked<R, D> stop_at_walls(const Stage& stage, const Vec<R, D>& position,
                                          const Motion<R, D>& wanted, const Guard<R>& guard,
                                          const R& margin, const auto& hit) {
   const auto check = [&](Checked<R, D>& checked, const Barrier<R, D>& barrier, const R& k) {
     Motion<R, D>& motion = checked.motion;
-    const Matrix<R, D>& axes = barrier.goal.axes;
+    const auto& carriage = unless_plain<Stage>(barrier.carriage);
+    const auto& goal = unless_plain<Stage>(barrier.goal);
+    const auto& axes = goal.axes;
     const Vec<R, D> offset = barrier.shape.offset_of(position);
-    const Vec<R, D> point = barrier.carriage.axes * offset;
-    const Vec<R, D> ride = barrier.goal.center - barrier.shape.center + (axes.undo(point) - offset);
+    const Vec<R, D> point = carriage.axes * offset;
+    const Vec<R, D> ride =
+        is_plain<Stage> ? Vec<R, D>()
+                        : barrier.goal.center - barrier.shape.center + (axes.undo(point) - offset);
     const R reach = length(motion.displacement - ride) + margin;
     const auto near = barrier.shape.clearance(point) < reach;
     only_where(near, checked, [&] {
-      const Vec<R, D> velocity = barrier.carriage.velocity_at(offset);
+      const Vec<R, D> velocity = carriage.velocity_at(offset);
       const Motion<R, D> before{axes * (motion.displacement - ride),
                                 axes * (motion.velocity - velocity)};
       Motion<R, D> after = before;
@@ -71,7 +75,7 @@ RIADA_SHARED Checked<R, D> stop_at_walls(const auto& stage, const Vec<R, D>& pos
       checked.ride = {select(takes, ride, checked.ride.displacement),
                       select(takes, velocity, checked.ride.velocity),
                       select(takes, 1.0f + barrier.hollow, checked.ride.stopped)};
-      hit(barrier, k, change, offset);
+      if constexpr (!is_plain<Stage>) hit(barrier, k, change, offset);
     });
   };
   return fold_barriers<D, R>(stage, Checked<R, D>{wanted, {}}, check);
@@ -84,7 +88,7 @@ RIADA_SHARED Motion<R, D> confine(const auto& stage, const Vec<R, D>& position,
                                   const Motion<R, D>& wanted, const Guard<R>& guard,
                                   const Scales<R>& scales) {
   const R margin = wall_margin * guard.spacing;
-  const auto react = [&](const Barrier<R, D>& barrier, const R& k, const Vec<R, D>& change,
+  const auto react = [&](const Barrier<R, D>& barrier, const auto& k, const Vec<R, D>& change,
                          const Vec<R, D>& offset) {
     Nothing nothing;
     only_where(barrier.measured * dot(change, change) > 0.0f, nothing, [&] {

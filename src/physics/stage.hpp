@@ -16,6 +16,29 @@
 //     add(slot, value)    total(slot)    clear(slot)
 namespace riada {
 
+/// A stage on which nothing moves, slides or is measured, and which has no zones. Most scenes are
+/// so, and passes that know it need far fewer registers.
+template <class Stage>
+struct Plain {
+  const Stage& stage;
+
+  template <class Row>
+  [[nodiscard]] RIADA_SHARED decltype(auto) read(const auto& word) const {
+    return stage.template read<Row>(word);
+  }
+  [[nodiscard]] RIADA_SHARED auto look(const auto& record, const auto& word) const {
+    return stage.look(record, word);
+  }
+  [[nodiscard]] RIADA_SHARED auto look_record(const auto& record) const {
+    return stage.look_record(record);
+  }
+};
+
+template <class Stage>
+constexpr bool is_plain = false;
+template <class Stage>
+constexpr bool is_plain<Plain<Stage>> = true;
+
 /// From one row to the next. Rows begin at multiples of 4 words, which a GPU loads at once.
 template <class Row, class R>
 constexpr std::size_t row_stride = (sizeof(Row) / sizeof(R) + 3) / 4 * 4;  // NOLINT(bugprone-*)

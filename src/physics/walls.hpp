@@ -138,10 +138,10 @@ struct Encounter {
 };
 
 /// Calls `visit(integrals, offset)`, which changes only `state`, if the solid is within the radius.
-template <class R, int D, class State, class Visit>
-RIADA_SHARED void visit_wall(const auto& stage, const Barrier<R, D>& barrier,
+template <class Stage, class R, int D, class State, class Visit>
+RIADA_SHARED void visit_wall(const Stage& stage, const Barrier<R, D>& barrier,
                              const Visitor<R, D>& particle, State& state, const Visit& visit) {
-  const Carriage<R, D>& carriage = barrier.carriage;
+  const auto& carriage = unless_plain<Stage>(barrier.carriage);
   const Vec<R, D> offset = barrier.shape.offset_of(particle.position);
   const Vec<R, D> point = carriage.axes * offset;
   only_where(barrier.shape.clearance(point) < particle.radius, state, [&] {
@@ -153,21 +153,24 @@ RIADA_SHARED void visit_wall(const auto& stage, const Barrier<R, D>& barrier,
     own.gradient = carriage.axes.undo(own.gradient);
     own.head = carriage.axes.undo(own.head);
     const Vec<R, D> velocity = carriage.velocity_at(offset);
-    own.drive = carriage.axes.undo(own.drive) + own.friction * velocity;
+    own.drive =
+        is_plain<Stage> ? Vec<R, D>() : carriage.axes.undo(own.drive) + own.friction * velocity;
     own.approach = dot(particle.velocity - velocity, own.gradient);
-    own.impact = barrier.firmness * own.approach;
+    own.impact = is_plain<Stage> ? own.approach : barrier.firmness * own.approach;
     visit(own, offset);
   });
 }
 
-template <class R, int D>
-RIADA_SHARED WallIntegrals<R, D> integrate_walls(const auto& stage, const Visitor<R, D>& particle) {
+template <class Stage, class R, int D>
+RIADA_SHARED WallIntegrals<R, D> integrate_walls(const Stage& stage,
+                                                 const Visitor<R, D>& particle) {
   using Sums = WallIntegrals<R, D>;
   const auto add = [&](Sums& sums, const Barrier<R, D>& barrier, const R&) {
     visit_wall(stage, barrier, particle, sums, [&](const Sums& own, const Vec<R, D>&) {
       sums.add(R(1.0f), own);
       // The Laplacian needs the velocity at the face. A stress, which turning does not cause, not.
-      sums.drive += barrier.no_slip * barrier.carriage.swing(own.gradient);
+      if constexpr (!is_plain<Stage>)
+        sums.drive += barrier.no_slip * barrier.carriage.swing(own.gradient);
     });
   };
   return fold_barriers<D, R>(stage, Sums{}, add);
@@ -184,8 +187,8 @@ RIADA_SHARED R wall_viscosity(const WallIntegrals<R, D>& walls, const Vec<R, D>&
 }
 
 /// Gives each measured solid the reaction to `acceleration(its integrals)`.
-template <class R, int D>
-RIADA_SHARED void press_walls(const auto& stage, const Visitor<R, D>& particle,
+template <class Stage, class R, int D>
+RIADA_SHARED void press_walls(const Stage& stage, const Visitor<R, D>& particle,
                               const Scales<R>& scales, const auto& acceleration) {
   const auto press = [&](Nothing& nothing, const Barrier<R, D>& barrier, const R& k) {
     only_where(barrier.measured > 0.0f, nothing, [&] {
@@ -199,5 +202,9 @@ RIADA_SHARED void press_walls(const auto& stage, const Visitor<R, D>& particle,
   only_where(directory_of<R>(stage).measured > 0.0f, nothing,
              [&] { fold_barriers<D, R>(stage, nothing, press); });
 }
+
+template <class Stage, class R, int D>
+RIADA_SHARED void press_walls(const Plain<Stage>&, const Visitor<R, D>&, const Scales<R>&,
+                              const auto&) {}
 
 }  // namespace riada

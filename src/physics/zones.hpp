@@ -30,9 +30,10 @@ struct Influence {
   R calming{};         ///< 1/s
 };
 
-template <class R, int D>
-RIADA_SHARED Influence<R, D> influence_at(const auto& stage, const Vec<R, D>& position,
+template <class Stage, class R, int D>
+RIADA_SHARED Influence<R, D> influence_at(const Stage& stage, const Vec<R, D>& position,
                                           const Vec<R, D>& gravity) {
+  if constexpr (is_plain<Stage>) return Influence<R, D>();
   const auto add = [&](Influence<R, D>& sum, const ZoneRow<R, D>& zone, const R&) {
     const Vec<R, D> offset = zone.shape.offset_of(position);
     const R depth = max(0.0f - zone.shape.sight(offset).distance, 0.0f);

@@ -57,6 +57,16 @@ concept PairPass = requires {
   typename Pass::Other;
 };
 
+/// A particle pass as it runs on a Plain stage. It needs a name of its own.
+template <class Pass>
+struct OnPlainStage : Pass {
+  template <class Stage>
+  RIADA_SHARED auto finish(const typename Pass::Globals& globals, const typename Pass::Self& self,
+                           const Stage& stage) const {
+    return Pass::finish(globals, self, Plain<Stage>{stage});
+  }
+};
+
 /// The passes that an executor is compiled for.
 template <template <class, int> class... Pass>
 struct PassList {};

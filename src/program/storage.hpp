@@ -83,7 +83,7 @@ using Sum = unsigned long long;  // The type that CUDA adds atomically.
 
 /// The stage for a plain number type. A look-up past the end gives the last record.
 template <class R>
-struct PlainStage {
+struct ScalarStage {
   static constexpr float sum_unit = 0x1p32f;
 
   R* rows;
@@ -130,7 +130,7 @@ struct PlainStage {
 
 /// The stage in an executor's own copies of its memory.
 template <class R>
-PlainStage<R> stage_over(const StageData& data, R* rows, const void* lookups, Sum* sums) {
+ScalarStage<R> stage_over(const StageData& data, R* rows, const void* lookups, Sum* sums) {
   return {rows, static_cast<std::uint32_t>(data.rows.size()), static_cast<const Record*>(lookups),
           static_cast<std::uint32_t>(data.lookups.size() - 1), sums};
 }
@@ -147,7 +147,7 @@ struct PassData {
   Space space;
   IndexView index;
   float* globals;
-  PlainStage<float> stage;
+  ScalarStage<float> stage;
   std::uint32_t items;
 
   /// Whether particle j can be a neighbour of `own` i, for when there are strays.

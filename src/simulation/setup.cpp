@@ -137,12 +137,14 @@ void set_the_stage(const Scene& scene, Setup& setup) {
   setup.layout.stage = writer.finish();
 
   const bool moves = std::ranges::any_of(scene.solids, &Solid::moves);
+  const bool slides = std::ranges::any_of(
+      scene.solids, [](const Solid& solid) { return solid.slide.velocity != Vector{}; });
   setup.features = {
       .timed = moves || !scene.emitters.empty() || scene.gravity_variation.varies(),
       .varies_gravity = scene.gravity_variation.varies(),
       .emits = !scene.emitters.empty(),
       .deletes = !scene.sinks.empty() || !scene.outlets.empty(),
-      .ducted = setup.settings.sealed > 0 || !scene.outlets.empty(),
+      .plain = setup.settings.sealed == 0 && writer.directory.zones.count == 0 && !slides,
       .solids = moves || writer.directory.measured > 0 ? static_cast<int>(scene.solids.size()) : 0,
       .contact_points = contact_points};
   setup.solver = make_solver(setup.method, setup.features);

@@ -12,8 +12,8 @@ namespace riada {
 using EnginePasses = PassList<PlanStep, BeginStep, EndStep, Emit, ReadGauge,                      //
                               PlanSolids, MoveSolids, CountContacts, SumContacts, ApplyContacts,  //
                               classic::Derive, classic::SumDensity, classic::SumForces,
-                              classic::Integrate, classic::Report,  //
-                              wcsph::Derive, wcsph::Momentum, wcsph::DuctedMomentum,
-                              wcsph::Continuity, wcsph::Report>;
+                              classic::Integrate, classic::PlainIntegrate, classic::Report,  //
+                              wcsph::Derive, wcsph::Momentum, wcsph::PlainMomentum,
+                              wcsph::PlainContinuity, wcsph::Continuity, wcsph::Report>;
 
 }  // namespace riada

@@ -42,8 +42,9 @@ Solver assemble(const Program& move, const Features& features) {
 
 Solver make_classic(const Features& features) {
   using namespace classic;
-  Solver solver =
-      assemble<Derive, SumDensity, Report>(Program().run<SumForces>().run<Integrate>(), features);
+  Program move = Program().run<SumForces>();
+  features.on_plain_stage() ? move.run<PlainIntegrate>() : move.run<Integrate>();
+  Solver solver = assemble<Derive, SumDensity, Report>(move, features);
   solver.support = 2;
   solver.mach = 0.2;
   return solver;
@@ -51,8 +52,10 @@ Solver make_classic(const Features& features) {
 
 Solver make_wcsph(const Features& features) {
   using namespace wcsph;
-  Solver solver = assemble<Derive, Continuity, Report>(
-      features.ducted ? Program().run<DuctedMomentum>() : Program().run<Momentum>(), features);
+  Solver solver =
+      features.on_plain_stage()
+          ? assemble<Derive, PlainContinuity, Report>(Program().run<PlainMomentum>(), features)
+          : assemble<Derive, Continuity, Report>(Program().run<Momentum>(), features);
   solver.support = 2.4;
   solver.mach = 0.11;
   solver.compression = Compression<float, 3>::info;

@@ -14,9 +14,11 @@ struct Features {
   bool varies_gravity = false;
   bool emits = false;
   bool deletes = false;
-  bool ducted = false;  ///< The fluid is sealed in, or has an outlet.
-  int solids = 0;       ///< All of them, if any moves or is measured.
+  bool plain = true;  ///< No solid slides, there is no zone, and the fluid is not sealed in.
+  int solids = 0;     ///< All of them, if any moves or is measured.
   int contact_points = 0;
+
+  [[nodiscard]] bool on_plain_stage() const { return plain && solids == 0; }
 };
 
 /// A method as a simulation needs it.

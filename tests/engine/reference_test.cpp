@@ -35,7 +35,7 @@ Row row_of(const Particles& particles, std::size_t i) {
 
 template <class Pass, int D>
 auto all_pairs(const Trial& trial, const State& state, const typename Pass::Globals& globals,
-               const PlainStage<double>& stage, std::size_t i) {
+               const ScalarStage<double>& stage, std::size_t i) {
   const Layout& layout = trial.layout;
   const Space& space = layout.space;
   const Row own = row_of(state.own, i);
@@ -65,7 +65,7 @@ void check(Trial& trial, const State& before, const State& after) {
       [&](std::size_t k) { return before.globals[k]; });
   std::vector<double> rows(before.rows.begin(), before.rows.end());
   const StageData& data = *trial.layout.stage;
-  const PlainStage<double> stage =
+  const ScalarStage<double> stage =
       stage_over(data, rows.data(), data.lookups.data(), trial.sums.data());
   if constexpr (ScalarPass<Pass>) {
     update_globals<Pass>(globals, stage);
@@ -204,6 +204,8 @@ TEST_P(Reference, AgreesWithEveryPass) {
     }
   }
   follow_steps(parse_scene(busy, "test"), 30, seen);
+  follow_steps(parse_scene(busy, "test", {"solver.method=classic"}), 1, seen);
+  follow_steps(load_scene("cavity_2d", {"spacing=0.05"}), 1, seen);
   EXPECT_EQ(seen.size(), checks_of(EnginePasses()).size());
 }
 

@@ -17,7 +17,7 @@ class PackStage {
  public:
   Pack live;  ///< 1 in each lane that has a particle of its own.
 
-  explicit PackStage(const PlainStage<float>& plain) : plain_(plain), rows_(plain.row_words) {
+  explicit PackStage(const ScalarStage<float>& plain) : plain_(plain), rows_(plain.row_words) {
     for (std::size_t k = 0; k < rows_.size(); ++k) rows_[k] = plain.rows[k];
   }
 
@@ -50,7 +50,7 @@ class PackStage {
     return hn::ConvertTo(Integers(), number.raw);
   }
 
-  PlainStage<float> plain_;
+  ScalarStage<float> plain_;
   std::vector<Pack> rows_;
 };
 

@@ -143,6 +143,11 @@ struct Integrate {
 };
 
 template <class R, int D>
+struct PlainIntegrate : OnPlainStage<Integrate<R, D>> {
+  static constexpr std::string_view name = "classic_plain_integrate";
+};
+
+template <class R, int D>
 struct Report {
   static constexpr std::string_view name = "classic_report";
   using Globals = classic::Globals<R>;

@@ -97,7 +97,7 @@ struct Derive {
 };
 
 /// Pressure forces, the new velocity, and the move. A sealed fluid and an outlet need to know how
-/// lopsided a particle's neighbours lie. That sum has a price, so it is for them alone.
+/// lopsided a particle's neighbours lie. That sum has a price, so plain scenes leave it out.
 template <class R, int D, bool Ducted>
 struct MomentumOf {
   using Globals = wcsph::Globals<R>;
@@ -167,13 +167,13 @@ struct MomentumOf {
 };
 
 template <class R, int D>
-struct Momentum : MomentumOf<R, D, false> {
+struct Momentum : MomentumOf<R, D, true> {
   static constexpr std::string_view name = "wcsph_momentum";
 };
 
 template <class R, int D>
-struct DuctedMomentum : MomentumOf<R, D, true> {
-  static constexpr std::string_view name = "wcsph_ducted_momentum";
+struct PlainMomentum : OnPlainStage<MomentumOf<R, D, false>> {
+  static constexpr std::string_view name = "wcsph_plain_momentum";
 };
 
 /// The new density and pressure, and the viscous forces for the next step.
@@ -243,6 +243,11 @@ struct Continuity {
             {load},
             {signal * g.inverse_radius * (2 / courant_number) + g.viscous_pace}};
   }
+};
+
+template <class R, int D>
+struct PlainContinuity : OnPlainStage<Continuity<R, D>> {
+  static constexpr std::string_view name = "wcsph_plain_continuity";
 };
 
 template <class R, int D>
