@@ -4,29 +4,16 @@
 #include <hwy/targets.h>
 #include <tbb/info.h>
 
-#include <fstream>
-
 #include "backends/cpu/executor.hpp"
 #include "backends/cuda/executor.hpp"
 #include "backends/webgpu/executor.hpp"
+#include "neighbors/host_memory.hpp"
 
 namespace riada {
 namespace {
 
 constexpr bool with_cuda = RIADA_WITH_CUDA;
 constexpr bool with_webgpu = RIADA_WITH_WEBGPU;
-
-/// What the system can spare, within the limit of the process's control group.
-std::size_t free_host_bytes() {
-  std::size_t kibibytes = 0;
-  std::ifstream info("/proc/meminfo");
-  for (std::string word; info >> word && word != "MemAvailable:";) {
-  }
-  info >> kibibytes;
-  std::size_t limit = 0;
-  const bool limited = static_cast<bool>(std::ifstream("/sys/fs/cgroup/memory.max") >> limit);
-  return limited ? std::min(limit, kibibytes * 1024) : kibibytes * 1024;
-}
 
 Device find_cpu() {
   const std::int64_t targets = hwy::SupportedTargets() & HWY_TARGETS;

@@ -42,6 +42,7 @@ struct Barrier {
   R hollow;
   R measured;
   R firmness;  ///< Under 1 for a body too light to stop the fluid beside it.
+  R cushion;   ///< Scales the damping of motion across the wall.
 
   /// Runs one of two pieces of work, which change only `state`.
   template <class State>
@@ -59,7 +60,9 @@ struct Standstill {
     [[nodiscard]] RIADA_SHARED Vec<R, D> undo(const Vec<R, D>& a) const { return a; }
   } axes;
 
-  [[nodiscard]] RIADA_SHARED Vec<R, D> velocity_at(const Vec<R, D>& /*offset*/) const { return Vec<R, D>(); }
+  [[nodiscard]] RIADA_SHARED Vec<R, D> velocity_at(const Vec<R, D>& /*offset*/) const {
+    return Vec<R, D>();
+  }
 };
 
 template <class Stage, class R, int D, template <class, int> class Part>

@@ -18,7 +18,7 @@ struct WallIntegrals {
   R friction{};        ///< |gradient| / distance, over the no-slip faces.
   Vec<R, D> drive;     ///< `friction`, each face weighted by its velocity.
   R approach{};        ///< `gradient` · the particle's velocity relative to each face.
-  R impact{};          ///< `approach`, weighted by firmness.
+  R impact{};          ///< `approach`, weighted by the cushion.
 
   RIADA_SHARED void add(const R& share, const WallIntegrals& other) {
     cover += share * other.cover;
@@ -156,7 +156,7 @@ RIADA_SHARED void visit_wall(const Stage& stage, const Barrier<R, D>& barrier,
     own.drive =
         is_plain<Stage> ? Vec<R, D>() : carriage.axes.undo(own.drive) + own.friction * velocity;
     own.approach = dot(particle.velocity - velocity, own.gradient);
-    own.impact = is_plain<Stage> ? own.approach : barrier.firmness * own.approach;
+    own.impact = is_plain<Stage> ? own.approach : barrier.cushion * own.approach;
     visit(own, offset);
   });
 }

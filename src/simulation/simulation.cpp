@@ -106,10 +106,13 @@ Parameters Simulation::parameters() const {
 }
 
 void Simulation::change(const Parameters& parameters) {
-  Scene changed = state_->scene;
-  changed.gravity = parameters.gravity;
-  changed.material = parameters.material;
-  changed.solver = {.sound_speed = parameters.sound_speed};
+  Scene changed{.dimensions = state_->scene.dimensions,
+                .spacing = 1,
+                .duration = 1,
+                .gravity = parameters.gravity,
+                .solver = {.sound_speed = parameters.sound_speed},
+                .material = parameters.material};
+  changed.fluids = {{.shape = Sphere{{}, 1}}};  // The least scene that can have them checked.
   if (parameters.time_step != 0) changed.solver.time_step = parameters.time_step;
   check_scene(changed);
 

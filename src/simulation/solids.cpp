@@ -103,12 +103,13 @@ void add_rows(StageWriter& writer, const Scene& scene, double radius) {
     barrier.no_slip = flag<float>(solid.wall == Wall::no_slip);
     barrier.hollow = flag<float>(solid.container);
     barrier.measured = flag<float>(is_measured(scene, k));
-    barrier.firmness = 1;
+    barrier.firmness = barrier.cushion = 1;
     writer.directory.measured = std::max(writer.directory.measured, barrier.measured);
     if (!solid.body) continue;
     const Heft heft = heft_of(solid, *solid.body, scene, radius);
     set_free(build, heft, *solid.body, D);
     barrier.firmness = narrow(std::min(1.0, 2 / heft.lightness));
+    barrier.cushion = std::min(barrier.firmness, 0.3f);  // It yields, and damping would brake it.
   }
   writer.directory.barriers = writer.add(barriers);
   writer.directory.builds = writer.add(builds);

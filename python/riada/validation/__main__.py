@@ -15,7 +15,13 @@ from . import analytic, measured
 from .case import Trial
 
 ANALYTIC = [analytic.poiseuille, analytic.taylor_green]
-MEASURED = [measured.cavity, measured.martin_moyce, measured.marin, measured.sloshing, measured.sphere]
+MEASURED = [
+    measured.cavity,
+    measured.martin_moyce,
+    measured.marin,
+    measured.sloshing,
+    measured.sphere,
+]
 CASES = {case.__name__: case for case in ANALYTIC + MEASURED}
 
 
@@ -31,7 +37,9 @@ def run(options: argparse.Namespace, example: str, *settings: str) -> Output:
 
 def validate(options: argparse.Namespace) -> bool:
     passed = True
-    for name in options.cases or [case.__name__ for case in ANALYTIC + MEASURED * bool(options.data)]:
+    for name in options.cases or [
+        case.__name__ for case in ANALYTIC + MEASURED * bool(options.data)
+    ]:
         if name not in CASES:
             raise InputError(f"there is no case {name!r}; choose among {', '.join(CASES)}")
         if CASES[name] in MEASURED and not options.data:
@@ -40,7 +48,9 @@ def validate(options: argparse.Namespace) -> bool:
         axes = figure.subplots()
         for error in CASES[name](Trial(partial(run, options), options.data, axes)):
             verdict = "ok" if error.passed else "FAILED"
-            print(f"{name:13} {error.what:55} {error.value:8.3g}  limit {error.limit:<5.3g} {verdict}")
+            print(
+                f"{name:13} {error.what:55} {error.value:8.3g}  limit {error.limit:<5.3g} {verdict}"
+            )
             passed &= error.passed
         axes.set_title(f"{CASES[name].__doc__} (dots: the reference)")
         axes.legend()

@@ -18,7 +18,9 @@ def poiseuille(trial: Trial) -> list[Error]:
         trial.draw(f"{across} across", (y, speed), (y[:: 2 * across], exact[:: 2 * across]))
         worst = 100 * float(np.max(np.abs(speed - exact))) / 0.005
         limit = errors[0].value if errors else 2
-        errors.append(Error(f"largest error with {across} across, % of the top speed", worst, limit))
+        errors.append(
+            Error(f"largest error with {across} across, % of the top speed", worst, limit)
+        )
     trial.axes.set(xlabel="y, m", ylabel="speed, m/s")
     return errors
 
@@ -31,6 +33,6 @@ def taylor_green(trial: Trial) -> list[Error]:
         [np.linalg.norm(output.frame(k).velocities, axis=1).max() for k in range(len(time))], float
     )
     exact = np.exp(-8 * np.pi**2 * 0.01 * time)
-    trial.draw("100 × 100", (time, top), (time, exact))
+    trial.draw("100² particles", (time, top), (time, exact))
     trial.axes.set(xlabel="time, s", ylabel="top speed, m/s")
     return [Error("largest error of the top speed, %", 100 * np.abs(top / exact - 1).max(), 5)]

@@ -49,7 +49,9 @@ class Trial:
             header, *rows = csv.reader(file)
         return dict(zip(header, np.array(rows, float).T, strict=True))
 
-    def draw(self, label: str, ours: tuple[Numbers, Numbers], known: tuple[Numbers, Numbers]) -> None:
+    def draw(
+        self, label: str, ours: tuple[Numbers, Numbers], known: tuple[Numbers, Numbers]
+    ) -> None:
         """A result as a line, and its reference as dots of the same colour."""
         (line,) = self.axes.plot(*ours, label=label, linewidth=1.2)
         size = 4 if len(known[0]) < 100 else 1

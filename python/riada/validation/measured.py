@@ -35,7 +35,9 @@ def cavity(trial: Trial) -> list[Error]:
         u, v = across[f"u_over_U_Re{reynolds}"][1:-1], along[f"v_over_U_Re{reynolds}"][1:-1]
         trial.draw(f"u along y, Re {reynolds}", (y, ours[: len(y)]), (y, u))
         trial.draw(f"v along x, Re {reynolds}", (x, ours[len(y) :]), (x, v))
-        errors.append(Error(f"RMS at Re {reynolds}, of the lid's speed", rms(ours - [*u, *v]), limit))
+        errors.append(
+            Error(f"RMS at Re {reynolds}, of the lid's speed", rms(ours - [*u, *v]), limit)
+        )
     trial.axes.set(xlabel="place on the centre line", ylabel="velocity")
     return errors
 
@@ -64,10 +66,14 @@ def marin(trial: Trial) -> list[Error]:
         curves = (ours["time"], ours[name]), (known["t_s"], known[f"{name}_Pa"])
         trial.draw(name, *curves)
         half = sharp[f"{name}_Pa"].max() / 2
-        late = crossings(*curves[0], half)[0] - crossings(sharp["t_s"], sharp[f"{name}_Pa"], half)[0]
+        late = (
+            crossings(*curves[0], half)[0] - crossings(sharp["t_s"], sharp[f"{name}_Pa"], half)[0]
+        )
         mean, known_mean = (pressure[(t >= 1) & (t <= 5)].mean() for t, pressure in curves)
         errors.append(Error(f"{name}: delay of the impact, s", late, 0.03))
-        errors.append(Error(f"{name}: mean from 1 to 5 s, % off", 100 * (mean / known_mean - 1), 10))
+        errors.append(
+            Error(f"{name}: mean from 1 to 5 s, % off", 100 * (mean / known_mean - 1), 10)
+        )
     trial.axes.set(xlabel="time, s", ylabel="pressure, Pa", ylim=(-500, 15000))
     return errors
 

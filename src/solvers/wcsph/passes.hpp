@@ -10,12 +10,13 @@
 // step. Below, h is half the radius.
 namespace riada::wcsph {
 
-constexpr float courant_number = 1.4f;          // dt c / h. Still water turns unstable near 1.6.
+constexpr float courant_number = 1.45f;         // dt c / h. Still water turns unstable near 1.6.
 constexpr float diffusion = 0.06f;              // Molteni and Colagrossi's delta.
-constexpr float artificial_viscosity = 0.03f;   // Monaghan's alpha. Real viscosity takes its place.
+constexpr float artificial_viscosity = 0.015f;  // Monaghan's alpha. Real viscosity takes its place.
 constexpr float wall_damping = 0.35f;           // Of rho c v, for motion across a wall.
 constexpr float settling_by_gravity = 3;        // In units of g / c.
 constexpr float settling_by_stirring = 0.03f;   // In units of relative speed / R.
+constexpr float closing_at_walls = 0.15f;       // In units of cover × c / h.
 constexpr float spray_fill = 0.65f;             // A kernel that is less full holds spray.
 constexpr float shifting = 0.5f;                // In units of c h, for a fluid that is sealed in.
 constexpr float settling_when_sealed = 0.015f;  // In units of c / h.
@@ -57,6 +58,19 @@ struct Load {
   R load;
   static constexpr FieldInfo info{"load", FieldInfo::Kind::scratch, low_record, last_word};
 };
+
+/// 0 up to `from`, and 1 from `to` on.
+template <class R>
+RIADA_SHARED R ramp(const R& x, float from, float to) {
+  return clamp(R((x - from) * (1 / (to - from))), 0.0f, 1.0f);
+}
+
+/// A kernel reaches a dry wall long before the fluid does, and would hold it off by a spacing. So a
+/// wall resists only the particles that touch it: half a spacing away, it covers a fifth of them.
+template <class R>
+RIADA_SHARED R touching(const R& cover) {
+  return ramp(cover, 0.16f, 0.22f);
+}
 
 template <class R, int D>
 struct Derive {
@@ -123,7 +137,7 @@ struct MomentumOf {
 
     // The wall takes the particle's pressure, continued hydrostatically. With air it never pulls.
     const R wall_load = self.load + wall_damping * g.sound_speed * walls.impact *
-                                        distance_of(walls.gradient).inverse;
+                                        touching(walls.cover) * distance_of(walls.gradient).inverse;
     const auto push_of = [&](const WallIntegrals<R, D>& some) {
       return (2.0f * g.wall_gain * wall_load) * some.gradient + some.head;
     };
@@ -216,14 +230,18 @@ struct Continuity {
     const R stir = 4.0f * stirring * g.inverse_radius;  // About the largest relative speed.
 
     // A splash would swell the fluid for good if the rate alone were integrated. So the density
-    // also settles, slowly, toward the one that summation gives.
+    // also settles, slowly, toward the one that summation gives. Gaps along a wall close fast.
     const R summed = g.crowd_gain * crowd + walls.cover - 1.0f;
     const R airy = 1.0f - max(g.settings.sealed, zones.driven);
     const R settling = (1.0f - zones.driven) * g.settling_rate +
                        airy * settling_by_stirring * stir * g.inverse_radius;
+    const R closing =
+        (2 * closing_at_walls) * airy * walls.cover * g.sound_speed * g.inverse_radius;
+    const R wet = max(max(touching(walls.cover), ramp(summed, -0.08f, -0.02f)), g.settings.sealed);
     const R rate = g.gradient_gain * inflow + g.diffusion_gain * unevenness +
-                   2.0f * g.wall_gain * (1.0f - zones.driven) * walls.approach +
-                   settling * (summed - self.compression);
+                   2.0f * g.wall_gain * (1.0f - zones.driven) * wet * walls.approach +
+                   settling * (summed - self.compression) +
+                   closing * min(summed - self.compression, 0.0f);
 
     // A particle that was just emitted takes after those ahead, and one that leaves after the
     // outlet.
