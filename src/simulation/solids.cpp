@@ -109,7 +109,7 @@ void add_rows(StageWriter& writer, const Scene& scene, double radius) {
     const Heft heft = heft_of(solid, *solid.body, scene, radius);
     set_free(build, heft, *solid.body, D);
     barrier.firmness = narrow(std::min(1.0, 2 / heft.lightness));
-    barrier.cushion = std::min(barrier.firmness, 0.3f);  // It yields, and damping would brake it.
+    barrier.cushion = std::min(barrier.firmness, 0.1f);  // It yields, and damping would brake it.
   }
   writer.directory.barriers = writer.add(barriers);
   writer.directory.builds = writer.add(builds);

@@ -156,7 +156,7 @@ container = true
 name = "cube"
 )" + shape);
     EXPECT_GT(simulation.read_probes()[2], 70) << "it is known before the first step";
-    const std::vector<double> forces = mean_probes(simulation, 0.15, 0.3);
+    const std::vector<double> forces = mean_probes(simulation, 0.1, 0.6);
     EXPECT_NEAR(forces[2], 78.5, 0.03 * 78.5);
     EXPECT_NEAR(forces[2] + forces[5], -0.019 * 1000 * g, 0.005 * 0.019 * 1000 * g);
   }

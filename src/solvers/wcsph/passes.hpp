@@ -13,7 +13,7 @@ namespace riada::wcsph {
 constexpr float courant_number = 1.45f;         // dt c / h. Still water turns unstable near 1.6.
 constexpr float diffusion = 0.06f;              // Molteni and Colagrossi's delta.
 constexpr float artificial_viscosity = 0.015f;  // Monaghan's alpha. Real viscosity takes its place.
-constexpr float wall_damping = 0.35f;           // Of rho c v, for motion across a wall.
+constexpr float wall_damping = 0.45f;           // Of rho c v, for motion across a wall.
 constexpr float settling_by_gravity = 3;        // In units of g / c.
 constexpr float settling_by_stirring = 0.03f;   // In units of relative speed / R.
 constexpr float closing_at_walls = 0.15f;       // In units of cover × c / h.
@@ -63,13 +63,6 @@ struct Load {
 template <class R>
 RIADA_SHARED R ramp(const R& x, float from, float to) {
   return clamp(R((x - from) * (1 / (to - from))), 0.0f, 1.0f);
-}
-
-/// A kernel reaches a dry wall long before the fluid does, and would hold it off by a spacing. So a
-/// wall resists only the particles that touch it: half a spacing away, it covers a fifth of them.
-template <class R>
-RIADA_SHARED R touching(const R& cover) {
-  return ramp(cover, 0.16f, 0.22f);
 }
 
 template <class R, int D>
@@ -137,7 +130,7 @@ struct MomentumOf {
 
     // The wall takes the particle's pressure, continued hydrostatically. With air it never pulls.
     const R wall_load = self.load + wall_damping * g.sound_speed * walls.impact *
-                                        touching(walls.cover) * distance_of(walls.gradient).inverse;
+                                        distance_of(walls.gradient).inverse;
     const auto push_of = [&](const WallIntegrals<R, D>& some) {
       return (2.0f * g.wall_gain * wall_load) * some.gradient + some.head;
     };
@@ -237,7 +230,10 @@ struct Continuity {
                        airy * settling_by_stirring * stir * g.inverse_radius;
     const R closing =
         (2 * closing_at_walls) * airy * walls.cover * g.sound_speed * g.inverse_radius;
-    const R wet = max(max(touching(walls.cover), ramp(summed, -0.08f, -0.02f)), g.settings.sealed);
+    // A kernel reaches a dry wall long before the fluid does, and would hold it off by a spacing.
+    // So a wall squeezes only a full kernel, or one that it covers as from half a spacing away.
+    const R wet =
+        max(max(ramp(walls.cover, 0.16f, 0.22f), ramp(summed, -0.08f, -0.02f)), g.settings.sealed);
     const R rate = g.gradient_gain * inflow + g.diffusion_gain * unevenness +
                    2.0f * g.wall_gain * (1.0f - zones.driven) * wet * walls.approach +
                    settling * (summed - self.compression) +
