@@ -204,7 +204,8 @@ TEST_P(Reference, AgreesWithEveryPass) {
     }
   }
   follow_steps(parse_scene(busy, "test"), 30, seen);
-  follow_steps(parse_scene(busy, "test", {"solver.method=classic"}), 1, seen);
+  follow_steps(parse_scene(deep, "test", {"solver.method=classic", "solid.1.velocity=[-0.1,0,0]"}),
+               1, seen);
   follow_steps(load_scene("cavity_2d", {"spacing=0.05"}), 1, seen);
   EXPECT_EQ(seen.size(), checks_of(EnginePasses()).size());
 }
