@@ -135,11 +135,15 @@ double reference_speed(const Scene& scene, double start) {
   return speed > 0 ? speed : fluid_width(scene) / scene.duration;
 }
 
+double briskness(const Scene& scene, double speed) {
+  return std::sqrt(speed /
+                   std::max(speed, scene.material.kinematic_viscosity / fluid_width(scene)));
+}
+
 double sound_speed(const Scene& scene, double speed, double mach) {
   if (scene.solver.stiffness) return std::sqrt(*scene.solver.stiffness);
   // In a thick fluid, viscous stresses set the pressure (Morris, Fox and Zhu 1997).
-  const double viscous = scene.material.kinematic_viscosity / fluid_width(scene);
-  return scene.solver.sound_speed.value_or(std::sqrt(speed * std::max(speed, viscous)) / mach);
+  return scene.solver.sound_speed.value_or(speed / briskness(scene, speed) / mach);
 }
 
 }  // namespace riada

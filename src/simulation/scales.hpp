@@ -21,6 +21,9 @@ double top_speed(const Emitter& emitter);
 /// The fastest flow to expect, m/s, if the fastest particle starts at `start`.
 double reference_speed(const Scene& scene, double start = 0);
 
+/// The root of the Reynolds number of a flow of `speed`, up to 1.
+double briskness(const Scene& scene, double speed);
+
 /// The scene's own, or one that keeps a flow of `speed` at the Mach number `mach`.
 double sound_speed(const Scene& scene, double speed, double mach);
 

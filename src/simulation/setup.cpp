@@ -97,6 +97,7 @@ Settings<float> settings_of(const Scene& scene, const Survey& survey) {
           .time_step = narrow(scene.solver.time_step.value_or(0)),
           .longest_step = 0,
           .gravity = narrow(point_of(scene.gravity)),
+          .briskness = narrow(briskness(scene, survey.reference_speed)),
           .lightness = narrow(lightness_of(scene, survey.radius))};
 }
 

@@ -22,6 +22,7 @@ struct Settings {
   R longest_step;  ///< For a step that adapts. 0 sets no limit.
   Vec<R, 3> gravity;
   R sealed;      ///< 1 if the fluid has no free surface, else 0.
+  R briskness;   ///< Under 1 where viscosity, and not the flow, sets the speed of sound.
   R lightness;   ///< The mass of the fluid within a radius of a free body, over that of the body.
   R least_room;  ///< A leg ends when there is room for fewer new particles.
 

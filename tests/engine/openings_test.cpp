@@ -97,9 +97,9 @@ TEST_P(DuctFlow, UnderASlidingLidIsGhias) {
 
 TEST_P(DuctFlow, OfVorticesDecaysAsTaylorAndGreenFound) {
   Simulation simulation(load_scene("taylor_green_2d"), {GetParam()});
-  for (int k = 0; k <= 10; ++k) {
-    simulation.advance_to(0.1 * k);
-    EXPECT_NEAR(top_speed(simulation.frame().get()) / std::exp(-0.0789568 * k), 1, 0.05) << k;
+  for (int k = 0; k <= 40; ++k) {
+    simulation.advance_to(0.025 * k);
+    EXPECT_NEAR(top_speed(simulation.frame().get()) / std::exp(-0.0197392 * k), 1, 0.05) << k;
   }
 }
 

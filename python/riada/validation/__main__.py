@@ -52,7 +52,7 @@ def validate(options: argparse.Namespace) -> bool:
                 f"{name:13} {error.what:55} {error.value:8.3g}  limit {error.limit:<5.3g} {verdict}"
             )
             passed &= error.passed
-        axes.set_title(f"{CASES[name].__doc__} (dots: the reference)")
+        axes.set_title(str(CASES[name].__doc__))
         axes.legend()
         figure.savefig(options.output / f"{name}.png", dpi=110)
     return passed

@@ -52,10 +52,12 @@ class Trial:
     def draw(
         self, label: str, ours: tuple[Numbers, Numbers], known: tuple[Numbers, Numbers]
     ) -> None:
-        """A result as a line, and its reference as dots of the same colour."""
+        """A result as a line. Its reference is dots of the same colour, or black if it is long."""
         (line,) = self.axes.plot(*ours, label=label, linewidth=1.2)
-        size = 4 if len(known[0]) < 100 else 1
-        self.axes.plot(*known, "o", color=line.get_color(), markersize=size, alpha=0.6)
+        if len(known[0]) < 100:
+            self.axes.plot(*known, "o", color=line.get_color(), markersize=4, alpha=0.6)
+        else:
+            self.axes.plot(*known, color="black", linewidth=0.7)
 
 
 def rms(differences: Numbers) -> float:

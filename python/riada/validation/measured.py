@@ -88,9 +88,9 @@ def sloshing(trial: Trial) -> list[Error]:
         f"motion={{file={file},columns={{time='t_s',rz='angle_rad'}}}}}}",
         NO_FRAMES,
     ).probes
-    curves = (ours["time"], ours["sensor"]), (known["t_s"], known["p_mean_Pa"])
+    curves = (ours["time"], ours["sensor"]), (known["t_s"], known["p_max_Pa"])
     trial.draw("sensor 1", *curves)
-    trial.axes.set(xlabel="time, s", ylabel="pressure, Pa")
+    trial.axes.set(xlabel="time, s", ylabel="pressure, Pa", ylim=(-500, 6000))
     errors = []
     for number, start in enumerate((1.9, 3.55, 5.2), 1):
         peak, known_peak = (t[np.argmax(p * ((t > start) & (t < start + 1)))] for t, p in curves)

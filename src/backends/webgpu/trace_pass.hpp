@@ -22,7 +22,7 @@ struct TracedStage {
   template <class Row>
   [[nodiscard]] Row read(const Traced& word) const {
     const Traced first("u32({})", {word});
-    const Row row = from_numbers<Traced, Row>(
+    Row row = from_numbers<Traced, Row>(
         [&](std::size_t k) { return Traced(fmt::format("row_word({{}} + {}u)", k), {first}); });
     if (writable) effect("0f", to_numbers<Traced>(row));
     return row;

@@ -12,13 +12,13 @@ namespace riada::wcsph {
 
 constexpr float courant_number = 1.45f;         // dt c / h. Still water turns unstable near 1.6.
 constexpr float diffusion = 0.06f;              // Molteni and Colagrossi's delta.
-constexpr float artificial_viscosity = 0.015f;  // Monaghan's alpha. Real viscosity takes its place.
+constexpr float artificial_viscosity = 0.015f;  // Monaghan's alpha. Real viscosity replaces it.
 constexpr float wall_damping = 0.45f;           // Of rho c v, for motion across a wall.
 constexpr float settling_by_gravity = 3;        // In units of g / c.
 constexpr float settling_by_stirring = 0.03f;   // In units of relative speed / R.
 constexpr float closing_at_walls = 0.15f;       // In units of cover × c / h.
 constexpr float spray_fill = 0.65f;             // A kernel that is less full holds spray.
-constexpr float shifting = 0.5f;                // In units of c h, for a fluid that is sealed in.
+constexpr float shifting = 0.7f;                // In units of c h, for a fluid that is sealed in.
 constexpr float settling_when_sealed = 0.015f;  // In units of c / h.
 
 template <class R>
@@ -144,8 +144,9 @@ struct MomentumOf {
       const Vec<R, D> lopsided = g.gradient_gain * crowding - g.wall_gain * walls.gradient;
       const R sealed = g.settings.sealed * (1.0f - max(zones.driven, zones.leaving));
       pressure -= (2.0f * sealed * self.load + zones.leaving * (self.load + zones.head)) * lopsided;
-      shift =
-          (sealed * shifting * g.clock.dt * g.sound_speed * 0.5f * g.settings.radius) * lopsided;
+      shift = (sealed * shifting * g.settings.briskness * g.clock.dt * g.sound_speed * 0.5f *
+               g.settings.radius) *
+              lopsided;
     }
 
     // The solid part of the kernel carries the same share of the weight as the rest does: all of
