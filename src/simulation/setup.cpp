@@ -127,6 +127,18 @@ std::optional<Box> enclosure_of(const Scene& scene, std::optional<Box> at_the_st
   return at_the_start;
 }
 
+/// Whether fluid that is sealed in may gain a surface: by a sink, or when a gate lets it into the
+/// empty part of its container.
+bool may_open(const Scene& scene, double particles) {
+  const double filled = particles * std::pow(scene.spacing, scene.dimensions);
+  double room = 0;
+  for (const Solid& solid : scene.solids)
+    room += (solid.container ? 1 : -1) * volume_of(solid.shape, scene.dimensions);
+  const auto is_gate = [](const Solid& solid) { return !solid.container && solid.moves(); };
+  return !scene.sinks.empty() ||
+         (std::ranges::any_of(scene.solids, is_gate) && room > 1.1 * filled);
+}
+
 /// Lays out the stage, and makes the solver for what is on it.
 void set_the_stage(const Scene& scene, Setup& setup) {
   StageWriter writer(setup.layout.space.origin);
@@ -248,7 +260,7 @@ Setup prepare(const Scene& scene, Backend backend) {
   survey.sound_speed = sound_speed(scene, survey.reference_speed, setup.solver.mach);
   require_slow_emitters(scene, survey.sound_speed);
   setup.settings = settings_of(scene, survey);
-  setup.settings.sealed = flag<float>(filling.sealed && scene.sinks.empty());
+  setup.settings.sealed = flag<float>(filling.sealed && !may_open(scene, count));
   survey.time_step = choose_time_step(setup, setup.settings, scene.solver.time_step_source);
 
   setup.enclosure = enclosure_of(scene, filling.enclosure);
