@@ -34,7 +34,7 @@ examples: everything
 
 test: everything wheel examples
 	@scripts/install-packages test
-	ctest --preset release
+	ctest --preset release --parallel $(JOBS)
 	$(VENV)/bin/pip install --quiet --force-reinstall --no-deps build/wheels/*.whl
 	$(VENV)/bin/pytest tests
 
@@ -53,7 +53,7 @@ lint: everything wheel
 sanitize: packages
 	cmake --preset sanitize
 	cmake --build --preset sanitize --parallel $(JOBS)
-	ctest --preset sanitize
+	ctest --preset sanitize --parallel $(JOBS)
 
 everything: configure
 	cmake --build --preset release --parallel $(JOBS)

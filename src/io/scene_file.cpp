@@ -140,7 +140,7 @@ Json fluid_json(const Fluid& fluid, const Scene& scene) {
   Json block = fluid.cloud ? Json{{"particles", cloud_json(*fluid.cloud, scene.dimensions)}}
                            : shape_json(fluid.shape, scene.dimensions);
   block["velocity"] = components(fluid.velocity, scene.dimensions);
-  for (int axis = 0; axis < scene.dimensions; ++axis) {
+  for (std::size_t axis = 0; axis < fluid.formulas.size(); ++axis) {
     if (!fluid.formulas.at(axis).empty()) block["velocity"][axis] = fluid.formulas.at(axis);
   }
   if (fluid.within) block["within"] = scene.solids.at(*fluid.within).name;

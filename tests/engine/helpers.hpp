@@ -17,9 +17,10 @@ struct OnEachBackend : testing::TestWithParam<Backend> {
     const Device device = find_device(GetParam());
     if (!device.usable) GTEST_SKIP() << device.description;
     const std::string_view suite = testing::UnitTest::GetInstance()->current_test_suite()->name();
-    if (suite.ends_with("Flow") && device.description.ends_with("in software"))
-      GTEST_SKIP() << "too slow in software";
+    if (suite.ends_with("Flow") && in_software()) GTEST_SKIP() << "too slow in software";
   }
+
+  static bool in_software() { return find_device(GetParam()).description.ends_with("in software"); }
 
   static Simulation start(const std::string& text, const std::vector<std::string>& settings = {},
                           int threads = 0) {

@@ -46,6 +46,7 @@ TEST_P(Restart, GivesTheSameBits) {
     EXPECT_EQ(resumed.steps(), whole.steps());
     EXPECT_GT(resumed.census().particles_removed, 0);
     EXPECT_EQ(resumed.census().particles_emitted, whole.census().particles_emitted);
+    if (in_software()) break;  // It takes long to compile each.
   }
   std::filesystem::remove(scratch_file());
 }

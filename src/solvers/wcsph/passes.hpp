@@ -19,6 +19,7 @@ constexpr float settling_by_stirring = 0.03f;   // In units of relative speed / 
 constexpr float closing_at_walls = 0.15f;       // In units of cover × c / h.
 constexpr float spray_fill = 0.65f;             // A kernel that is less full holds spray.
 constexpr float shifting = 0.7f;                // In units of c h, for a fluid that is sealed in.
+constexpr float longest_shift = 0.5f;           // In h² a step. It overshoots from about 0.7 on.
 constexpr float settling_when_sealed = 0.015f;  // In units of c / h.
 
 template <class R>
@@ -144,9 +145,9 @@ struct MomentumOf {
       const Vec<R, D> lopsided = g.gradient_gain * crowding - g.wall_gain * walls.gradient;
       const R sealed = g.settings.sealed * (1.0f - max(zones.driven, zones.leaving));
       pressure -= (2.0f * sealed * self.load + zones.leaving * (self.load + zones.head)) * lopsided;
-      shift = (sealed * shifting * g.settings.briskness * g.clock.dt * g.sound_speed * 0.5f *
-               g.settings.radius) *
-              lopsided;
+      const R h = 0.5f * g.settings.radius;
+      const R reach = shifting * g.settings.briskness * g.sound_speed * g.clock.dt;
+      shift = (sealed * h * min(reach, longest_shift * h)) * lopsided;
     }
 
     // The solid part of the kernel carries the same share of the weight as the rest does: all of
