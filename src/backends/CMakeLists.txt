@@ -9,6 +9,8 @@ add_library(riada_backends STATIC
   webgpu/traced.cpp)
 target_link_libraries(riada_backends PUBLIC riada_neighbors)
 target_compile_definitions(riada_backends PUBLIC RIADA_WITH_WEBGPU=$<TARGET_EXISTS:wgpu>)
+# Under the sanitizers, the passes inlined whole take many minutes to compile.
+set_source_files_properties(cpu/engine_kernels.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Debug>:-fno-inline>)
 # Tracing runs once, and takes minutes to optimise.
 set_source_files_properties(webgpu/engine_tracers.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

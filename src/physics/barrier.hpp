@@ -123,7 +123,7 @@ RIADA_SHARED void add_force(const auto& stage, const R& solid, Slot slot, const 
 template <class R>
 RIADA_SHARED Wrench<R> take_wrench(const auto& stage, const R& solid, Slot slot) {
   const auto take = [&](int number) {
-    const R total = stage.total(slot_of(solid, slot, number));
+    R total = stage.total(slot_of(solid, slot, number));
     stage.clear(slot_of(solid, slot, number));
     return total;
   };
