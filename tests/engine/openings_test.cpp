@@ -15,7 +15,7 @@ duration = 0.5
 emitter = [{ rectangle = { center = [0, 0, 0], size = [0.1, 0.1] }, direction = [1, 0, 0], speed = 1 }]
 )";
 
-TEST_P(Emitters, FillAnEmptySceneAtTheirRate) {
+TEST_P(DuctFlow, FromANozzleFillsAnEmptySceneAtItsRate) {
   for (const std::string method : {"wcsph", "classic"}) {
     Simulation simulation = start(nozzle, {"solver.method=" + method});
     EXPECT_TRUE(simulation.frame().get().ids.empty());
@@ -25,7 +25,6 @@ TEST_P(Emitters, FillAnEmptySceneAtTheirRate) {
     EXPECT_EQ(std::set(frame.ids.begin(), frame.ids.end()).size(), frame.ids.size());
     EXPECT_NEAR(mean_velocity(frame)[0], 1, 0.02);
     EXPECT_EQ(simulation.census().particles_emitted, frame.ids.size());
-    if (in_software()) break;
   }
 }
 
