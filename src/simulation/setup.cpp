@@ -134,7 +134,10 @@ bool may_open(const Scene& scene, double particles) {
   double room = 0;
   for (const Solid& solid : scene.solids)
     room += (solid.container ? 1 : -1) * volume_of(solid.shape, scene.dimensions);
-  const auto is_gate = [](const Solid& solid) { return !solid.container && solid.moves(); };
+  const auto is_gate = [](const Solid& solid) {
+    return !solid.container &&
+           (solid.moves() || !solid.name.empty());  // A name lets it be steered.
+  };
   return !scene.sinks.empty() ||
          (std::ranges::any_of(scene.solids, is_gate) && room > 1.1 * filled);
 }

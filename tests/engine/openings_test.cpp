@@ -104,18 +104,23 @@ TEST_P(DuctFlow, OfVorticesDecaysAsTaylorAndGreenFound) {
 }
 
 TEST_P(DuctFlow, ThatAGateLetsOutOfAFullChamberIsADamBreak) {
-  Simulation simulation = start(R"(
+  const std::string chamber = R"(
 dimensions = 2
 spacing = 0.01
 duration = 2
 materials.water.kinematic_viscosity = 1e-3
 fluid = [{ box = { min = [0, 0], max = [0.1, 0.2] } }]
 solid = [{ box = { min = [0, 0], max = [0.4, 0.2] }, container = true },
-         { box = { min = [0.1, 0], max = [0.12, 0.2] }, velocity = [0, 1] }]
-)");
-  simulation.advance_to(3);
-  const Frame frame = simulation.frame().get();
-  for (const Vector& position : frame.positions) ASSERT_LT(position[1], 0.06);
+         { box = { min = [0.1, 0], max = [0.12, 0.2] } }]
+)";
+  for (const bool steered : {false, true}) {
+    Simulation simulation =
+        start(chamber, {steered ? "solid.1.name=gate" : "solid.1.velocity=[0,1]"});
+    if (steered) simulation.steer("gate", {0, 1, 0});
+    simulation.advance_to(3);
+    const Frame frame = simulation.frame().get();
+    for (const Vector& position : frame.positions) ASSERT_LT(position[1], 0.06) << steered;
+  }
 }
 
 TEST(Formulas, AreRefusedByName) {
