@@ -68,7 +68,7 @@ struct Variation {
   [[nodiscard]] bool varies() const { return period > 0 || !times.empty(); }
 };
 
-enum class Method { wcsph, classic };
+enum class Method { wcsph, classic, dfsph };
 
 struct SolverSettings {
   Method method = Method::wcsph;
@@ -78,6 +78,9 @@ struct SolverSettings {
   std::optional<double> sound_speed;  ///< m/s, `wcsph` only.
   IndexKind neighbors = IndexKind::automatic;
   std::string time_step_source;
+  std::optional<double>
+      tolerance;  ///< The mean error of density over its rest value, `dfsph` only.
+  std::optional<int> max_iterations;  ///< Of one solve, `dfsph` only.
 };
 
 /// Where the fluid is expected. It is no wall.
@@ -90,6 +93,8 @@ struct Domain {
 struct Material {
   double density = 1000;              ///< kg/m³
   double kinematic_viscosity = 1e-6;  ///< m²/s
+  double surface_tension = 0;         ///< N/m, against air.
+  std::string name;
 };
 
 /// Particles from a file, in the scene's coordinates.
@@ -108,6 +113,7 @@ struct Fluid {
       formulas;                       ///< In x, y and z. One that is given replaces its component.
   std::optional<std::size_t> within;  ///< The solid, a container, that trims this block.
   std::string source;
+  std::size_t material = 0;  ///< See Scene::material_at.
 };
 
 enum class Wall { no_slip, free_slip };
@@ -140,6 +146,7 @@ struct Solid {
   Variation rotation;            ///< Degrees about x, then y, then z, likewise.
   std::optional<Body> body;      ///< It excludes the two variations.
   std::string source;
+  double contact_angle = 90;  ///< Degrees, through a fluid that has surface tension.
 
   [[nodiscard]] bool moves() const {
     return body || velocity != Vector{} || angular_velocity != Vector{} || translation.varies() ||
@@ -165,6 +172,7 @@ struct Emitter {
   double start = 0;     ///< s
   std::optional<double> stop;
   std::string source;
+  std::size_t material = 0;  ///< See Scene::material_at.
 };
 
 /// The end of a channel, which holds a pressure and takes the fluid that passes it.
@@ -215,7 +223,7 @@ struct Scene {
   Variation gravity_variation;  ///< Added to `gravity`.
   SolverSettings solver;
   std::optional<Domain> domain;
-  Material material;  ///< The one that the fluid blocks use.
+  Material material;  ///< The first that the fluid blocks or the emitters use.
   std::vector<Fluid> fluids;
   std::vector<Solid> solids;
   std::vector<Emitter> emitters;
@@ -225,6 +233,13 @@ struct Scene {
   std::vector<Probe> probes;
   OutputSettings output;
   std::string spacing_source;
+  std::vector<Material> other_materials;  ///< In the order of their first use.
+
+  /// Blocks, emitters and frames count the materials from 0: `material`, and then the others.
+  [[nodiscard]] std::size_t material_count() const { return 1 + other_materials.size(); }
+  [[nodiscard]] const Material& material_at(std::size_t number) const {
+    return number == 0 ? material : other_materials.at(number - 1);
+  }
 };
 
 /// Reads a scene file, or the built-in example of that name, and applies each `KEY=VALUE`.

@@ -56,8 +56,8 @@ struct Pose {
 
 /// What can be changed while a simulation runs.
 struct Parameters {
-  Vector gravity{};  ///< m/s², without its variation.
-  Material material;
+  Vector gravity{};        ///< m/s², without its variation.
+  Material material;       ///< The scene's first. The densities of any others change in proportion.
   double sound_speed = 0;  ///< m/s
   double time_step = 0;    ///< s. 0 lets it adapt.
 };
@@ -70,7 +70,8 @@ struct Frame {
   std::vector<std::array<float, 3>> velocities;
   std::vector<float> densities;
   std::vector<float> pressures;
-  std::vector<Pose> poses;  ///< Of the scene's solids, in its order.
+  std::vector<Pose> poses;              ///< Of the scene's solids, in its order.
+  std::vector<std::uint8_t> materials;  ///< See Scene::material_at. Empty if there is only one.
 };
 
 /// The state's bookkeeping. It takes a copy of the particles, so it is not for every step.
@@ -82,6 +83,14 @@ struct Census {
   std::size_t particles_outside = 0;  ///< Outside the domain, and still simulated.
   std::size_t peak_memory_bytes = 0;  ///< On the device.
   std::uint64_t state_hash = 0;       ///< Equal on every run of one back end.
+};
+
+/// How the pressure solves of `dfsph` have fared since the start. Zero for the other methods.
+struct Convergence {
+  std::uint64_t density_iterations = 0;
+  std::uint64_t divergence_iterations = 0;
+  std::uint64_t unconverged_solves = 0;  ///< Those that ended above the tolerance.
+  double worst_error = 0;                ///< The greatest mean error that one of those left.
 };
 
 /// Seconds spent in one pass or in the sort, over some steps.
@@ -134,6 +143,7 @@ class Simulation {
   void restore(const std::filesystem::path& file);
 
   Census census();
+  [[nodiscard]] Convergence convergence() const;
   [[nodiscard]] const Survey& survey() const;
   [[nodiscard]] double time() const;
   [[nodiscard]] std::uint64_t steps() const;

@@ -35,10 +35,18 @@ Json essence_of(Scene scene) {
   for (Variation* table : variations_of(scene))
     table->file = Digest().add(table->times).add(table->values).text();
   for (std::size_t i = 0; i < scene.solids.size(); ++i) scene.solids[i].name = std::to_string(i);
+  const auto is_like_the_first = [&](const Material& other) {
+    return other.density == scene.material.density &&
+           other.kinematic_viscosity == scene.material.kinematic_viscosity &&
+           other.surface_tension == scene.material.surface_tension;
+  };
+  if (std::ranges::all_of(scene.other_materials, is_like_the_first)) scene.other_materials.clear();
+  scene.material.name.clear();
+  for (Material& material : scene.other_materials) material.name.clear();
 
   Json essence = scene_json(scene);
   for (const char* key : {"duration", "output", "probe"}) essence.erase(key);
-  essence["solver"].erase("neighbors");
+  for (const char* key : {"neighbors", "tolerance", "max_iterations"}) essence["solver"].erase(key);
   return essence;
 }
 

@@ -39,6 +39,8 @@ Json solver_json(const SolverSettings& solver) {
   put(table, "time_step", solver.time_step);
   put(table, "stiffness", solver.stiffness);
   put(table, "sound_speed", solver.sound_speed);
+  put(table, "tolerance", solver.tolerance);
+  put(table, "max_iterations", solver.max_iterations);
   return table;
 }
 
@@ -132,7 +134,24 @@ Json solid_json(const Solid& solid, int dimensions) {
            sine_json(rotation, "rotate", turn(rotation.amplitude, dimensions)));
   put_pair(block, "motion", table_json(translation, std::span(axis_words).first(3)),
            table_json(rotation, std::span(axis_words).last(3)));
+  if (solid.contact_angle != Solid{}.contact_angle) block["contact_angle"] = solid.contact_angle;
   if (solid.body) put_body(block, *solid.body, dimensions);
+  return block;
+}
+
+/// The only material of a scene is written as water, which blocks need not name.
+void put_materials(Json& top, const Scene& scene) {
+  const bool several = scene.material_count() > 1;
+  for (std::size_t k = 0; k < scene.material_count(); ++k) {
+    const Material& material = scene.material_at(k);
+    Json& table = top["materials"][several ? material_label(scene, k) : "water"];
+    table = {{"density", material.density}, {"kinematic_viscosity", material.kinematic_viscosity}};
+    if (material.surface_tension != 0) table["surface_tension"] = material.surface_tension;
+  }
+}
+
+Json of_material(Json block, const Scene& scene, std::size_t material) {
+  if (scene.material_count() > 1) block["material"] = material_label(scene, material);
   return block;
 }
 
@@ -144,7 +163,7 @@ Json fluid_json(const Fluid& fluid, const Scene& scene) {
     if (!fluid.formulas.at(axis).empty()) block["velocity"][axis] = fluid.formulas.at(axis);
   }
   if (fluid.within) block["within"] = scene.solids.at(*fluid.within).name;
-  return block;
+  return of_material(block, scene, fluid.material);
 }
 
 Json opening_json(const Opening& opening, int dimensions) {
@@ -190,7 +209,10 @@ std::string value_text(const Json& value) {
 std::vector<std::string> assignments(const Json& table) {
   std::vector<std::string> lines;
   for (const auto& item : table.items()) {
-    lines.push_back(fmt::format("{} = {}", item.key(), value_text(item.value())));
+    const std::string& key = item.key();
+    const bool bare = std::ranges::all_of(
+        key, [](unsigned char c) { return c < 128 && (std::isalnum(c) != 0 || c == '_'); });
+    lines.push_back(fmt::format("{} = {}", bare ? key : value_text(key), value_text(item.value())));
   }
   return lines;
 }
@@ -232,12 +254,12 @@ Json scene_json(const Scene& scene) {
     top["domain"] = shape_json(scene.domain->box, dimensions)["box"];
     top["domain"]["periodic"] = components(scene.domain->periodic, dimensions);
   }
-  top["materials"]["water"] = {{"density", scene.material.density},
-                               {"kinematic_viscosity", scene.material.kinematic_viscosity}};
+  put_materials(top, scene);
   for (const Fluid& fluid : scene.fluids) top["fluid"].push_back(fluid_json(fluid, scene));
   for (const Solid& solid : scene.solids) top["solid"].push_back(solid_json(solid, dimensions));
   for (const Emitter& emitter : scene.emitters)
-    top["emitter"].push_back(emitter_json(emitter, dimensions));
+    top["emitter"].push_back(
+        of_material(emitter_json(emitter, dimensions), scene, emitter.material));
   for (const Outlet& outlet : scene.outlets) {
     put(top["outlet"].emplace_back(opening_json(outlet.opening, dimensions)), "level",
         outlet.level);

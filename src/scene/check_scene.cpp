@@ -61,6 +61,12 @@ void name_solid(std::optional<std::size_t> index, Scene& scene) {
   scene.solids[*index].name = label_of(scene, *index);
 }
 
+void check_material(std::size_t number, const Scene& scene) {
+  if (number < scene.material_count()) return;
+  fail(fmt::format("a fluid or an emitter refers to material {}, of {}; count them from 0", number,
+                   scene.material_count()));
+}
+
 void check_direction(const Vector& direction) {
   if (direction == Vector{} || std::abs(length(point_of(direction)) - 1) < 1e-6) return;
   fail(fmt::format("the direction [{:g}] is no unit vector; divide it by its length",
@@ -92,6 +98,8 @@ Scene lightened(Scene scene) {
     name_solid(fluid.within, scene);
   }
   for (const Probe& probe : scene.probes) name_solid(probe.solid, scene);
+  scene.material.name.clear();
+  for (Material& material : scene.other_materials) material.name.clear();
   for (Variation* variation : variations_of(scene)) variation->file.clear();
   return scene;
 }
@@ -105,6 +113,8 @@ void check_scene(const Scene& scene) {
                     "set it, as to {{0, -9.81, 0}}",
                     fmt::join(scene.gravity, ", ")));
   }
+  for (const Fluid& fluid : scene.fluids) check_material(fluid.material, scene);
+  for (const Emitter& emitter : scene.emitters) check_material(emitter.material, scene);
   read_scene(table_of(scene_json(lightened(scene))), {.opened = false});
 
   for (const Fluid& fluid : scene.fluids) {

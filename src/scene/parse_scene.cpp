@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "io/series.hpp"
 #include "scene/document.hpp"
@@ -15,8 +14,6 @@
 
 namespace riada {
 namespace {
-
-using Materials = std::map<std::string, Material>;
 
 int read_dimensions(const Entry& entry) {
   if (entry.equals(2)) return 2;
@@ -32,8 +29,8 @@ Vector read_gravity(const Entry& entry, int dimensions) {
 }
 
 SolverSettings read_solver(const Entry& entry) {
-  const Entry table =
-      entry.with_keys({"method", "support", "time_step", "stiffness", "sound_speed", "neighbors"});
+  const Entry table = entry.with_keys({"method", "support", "time_step", "stiffness", "sound_speed",
+                                       "neighbors", "tolerance", "max_iterations"});
   SolverSettings solver{
       .method = table["method"].choice<Method>(method_words),
       .support = table["support"].optional_number(limits::support),
@@ -42,15 +39,20 @@ SolverSettings read_solver(const Entry& entry) {
       .sound_speed = table["sound_speed"].optional_number(limits::sound_speed),
       .neighbors = table["neighbors"].choice<IndexKind>(index_words),
       .time_step_source = table["time_step"].source(),
+      .tolerance = table["tolerance"].optional_number(limits::tolerance),
+      .max_iterations = table["max_iterations"].optional_number(limits::iterations),
   };
-  if (solver.stiffness && solver.method != Method::classic) {
-    table["stiffness"].fail_beside(table["method"],
-                                   "is for method \"classic\" only; give sound_speed instead");
-  }
-  if (solver.sound_speed && solver.method != Method::wcsph) {
-    table["sound_speed"].fail_beside(table["method"],
-                                     "is for method \"wcsph\" only; give stiffness instead");
-  }
+  const auto only_for = [&](std::string_view key, Method method, std::string_view otherwise) {
+    if (!table[key] || solver.method == method) return;
+    table[key].fail_beside(
+        table["method"], fmt::format("is for method \"{}\" only; {}",
+                                     method_words.at(static_cast<std::size_t>(method)), otherwise));
+  };
+  const bool solves = solver.method == Method::dfsph;
+  only_for("stiffness", Method::classic, solves ? "remove it" : "give sound_speed instead");
+  only_for("sound_speed", Method::wcsph, solves ? "remove it" : "give stiffness instead");
+  only_for("tolerance", Method::dfsph, "remove it");
+  only_for("max_iterations", Method::dfsph, "remove it");
   return solver;
 }
 
@@ -63,50 +65,6 @@ std::optional<Domain> read_domain(const Entry& entry, int dimensions) {
                            &Entry::flag);
   }
   return domain;
-}
-
-Materials read_materials(const Entry& entry) {
-  const Material water;
-  Materials materials{{"water", water}};
-  for (const std::string& name : entry.keys()) {
-    const Entry table = entry[name].with_keys({"density", "kinematic_viscosity"});
-    materials[name] = {
-        table["density"].optional_number(limits::density).value_or(water.density),
-        table["kinematic_viscosity"]
-            .optional_number(limits::viscosity)
-            .value_or(water.kinematic_viscosity),
-    };
-  }
-  return materials;
-}
-
-Material find_material(const Entry& entry, const Materials& materials) {
-  const auto found = materials.find(entry ? entry.name() : "water");
-  if (found != materials.end()) return found->second;
-  std::vector<std::string_view> names;
-  for (const auto& [name, material] : materials) names.emplace_back(name);
-  entry.reject(fmt::format("\"{}\", or define it under [materials.{}]",
-                           fmt::join(names, "\" or \""), entry.name()));
-}
-
-/// The material that all the fluid blocks and emitters share.
-Material read_material(const Entry& top) {
-  std::vector<Entry> blocks = top["fluid"].blocks();
-  std::ranges::copy(top["emitter"].blocks(), std::back_inserter(blocks));
-  if (blocks.empty()) {
-    top["fluid"].reject("a [[fluid]] block with a shape or particles, or an [[emitter]]");
-  }
-  const Materials materials = read_materials(top["materials"]);
-  const Entry first = blocks.front()["material"];
-  const Material shared = find_material(first, materials);
-  for (const Entry& block : blocks) {
-    const Material own = find_material(block["material"], materials);
-    if (own.density != shared.density || own.kinematic_viscosity != shared.kinematic_viscosity) {
-      block["material"].fail_beside(
-          first, fmt::format("differs from {}; give every block the same material", first.path()));
-    }
-  }
-  return shared;
 }
 
 Probe read_probe(const Entry& entry, const Scene& scene) {
@@ -212,7 +170,7 @@ Scene read_scene(const toml::table& document, const Files& files) {
   scene.outlets = read_outlets(top["outlet"], dimensions);
   scene.sinks = read_zones(top["sink"], dimensions);
   scene.absorbers = read_zones(top["absorber"], dimensions);
-  scene.material = read_material(top);
+  read_materials(top, scene);
   scene.probes = read_probes(top["probe"], scene);
   scene.output = read_output(top["output"], top["duration"]);
   return scene;

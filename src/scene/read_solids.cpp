@@ -104,7 +104,7 @@ Solid read_solid(const Entry& entry, int dimensions, const Files& files) {
   const Entry block =
       entry.with_keys({"name", "box", "sphere", "cylinder", "mesh", "container", "wall", "slide",
                        "center", "velocity", "angular_velocity", "oscillate", "motion", "density",
-                       "mass", "inertia", "lock"});
+                       "mass", "inertia", "lock", "contact_angle"});
   require_one_shape(block, {"box", "sphere", "cylinder", "mesh"});
   Solid solid{
       .name = block["name"] ? block["name"].name() : "",
@@ -115,6 +115,9 @@ Solid read_solid(const Entry& entry, int dimensions, const Files& files) {
       .angular_velocity =
           block["angular_velocity"].optional_turn(dimensions, limits::angular_velocity),
       .source = block.source(),
+      .contact_angle = block["contact_angle"]
+                           .optional_number(limits::contact_angle)
+                           .value_or(Solid{}.contact_angle),
   };
   if (block["slide"] && solid.wall == Wall::free_slip) {
     block["slide"].fail_beside(block["wall"],

@@ -49,6 +49,10 @@ std::vector<Solid> read_solids(const Entry& list, int dimensions, const Files& f
 /// None if `entry` is absent, or names no solid.
 std::optional<std::size_t> find_solid(const Entry& entry, const std::vector<Solid>& solids);
 
+// read_materials.cpp
+/// `scene` has its solver, its fluids and its emitters.
+void read_materials(const Entry& top, Scene& scene);
+
 // read_fluids.cpp
 /// `scene` has its spacing and its solids.
 std::vector<Fluid> read_fluids(const Entry& list, const Scene& scene, const Files& files);

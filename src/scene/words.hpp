@@ -8,7 +8,7 @@
 // What a scene file calls each enumerator, in the order of its enum.
 namespace riada {
 
-constexpr std::array<std::string_view, 2> method_words{"wcsph", "classic"};
+constexpr std::array<std::string_view, 3> method_words{"wcsph", "classic", "dfsph"};
 constexpr std::array index_words{name_of(IndexKind::automatic), name_of(IndexKind::grid),
                                  name_of(IndexKind::hash)};
 constexpr std::array<std::string_view, 2> wall_words{"no-slip", "free-slip"};
@@ -34,6 +34,12 @@ constexpr Vector face_normal(std::size_t face) {
 inline std::string label_of(const Scene& scene, std::size_t solid) {
   const std::string& name = scene.solids.at(solid).name;
   return name.empty() ? "solid." + std::to_string(solid) : name;
+}
+
+/// A material's name, or else one made of its number.
+inline std::string material_label(const Scene& scene, std::size_t material) {
+  const std::string& name = scene.material_at(material).name;
+  return name.empty() ? "material_" + std::to_string(material) : name;
 }
 
 }  // namespace riada

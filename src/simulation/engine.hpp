@@ -33,6 +33,7 @@ class Engine {
 
   [[nodiscard]] double time() const { return leg_end_ - remaining_; }
   [[nodiscard]] std::uint64_t steps() const { return steps_; }
+  [[nodiscard]] const Convergence& convergence() const { return convergence_; }
   [[nodiscard]] const Setup& setup() const { return setup_; }
   [[nodiscard]] Executor& executor() { return *executor_; }
 
@@ -51,6 +52,7 @@ class Engine {
   float remaining_ = 0;
   std::uint64_t steps_ = 0;
   int budget_ = 1;  ///< The steps that take about a tenth of a second.
+  Convergence convergence_;
 };
 
 }  // namespace riada

@@ -139,6 +139,8 @@ void Simulation::restore(const std::filesystem::path& file) {
 
 Census Simulation::census() { return state_->registry.count(state_->engine); }
 
+Convergence Simulation::convergence() const { return state_->engine.convergence(); }
+
 const Survey& Simulation::survey() const { return state_->engine.setup().survey; }
 double Simulation::time() const { return state_->engine.time(); }
 std::uint64_t Simulation::steps() const { return state_->engine.steps(); }

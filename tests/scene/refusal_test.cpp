@@ -79,12 +79,15 @@ TEST(BadScene, KeyOfTheOtherMethod) {
 
 TEST(BadScene, Materials) {
   expect_refused(minimal + "material = 'oil'", 5, "[materials.oil]");
-  expect_refused(minimal + R"([[fluid]]
+  const std::string oil = R"([[fluid]]
 sphere = { center = [0, 0, 0], radius = 1 }
 material = "oil"
 [materials.oil]
-density = 900)",
-                 7, "the same material");
+)";
+  expect_refused(minimal + oil + "density = 9", 7, "within a factor of 100");
+  expect_refused(minimal + oil + "[solver]\nmethod = 'classic'", 7, "\"wcsph\" or \"dfsph\"");
+  expect_refused(minimal + "[materials.water]\nsurface_tension = 1\n[solver]\nmethod = 'classic'",
+                 6, "\"wcsph\" or \"dfsph\"");
 }
 
 TEST(BadScene, SolidNames) {
