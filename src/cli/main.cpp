@@ -10,6 +10,7 @@
 #include "cli/reports.hpp"
 #include "cli/run.hpp"
 #include "cli/run_options.hpp"
+#include "import/command.hpp"
 #include "lab/presets.hpp"
 #include "riada/error.hpp"
 
@@ -123,6 +124,7 @@ ExitStatus execute(int count, char** arguments) {
   app.require_subcommand(0, 1);
   add_run_command(app);
   add_check_command(app);
+  add_import_command(app);
   add_lab_command(app);
   add_devices_command(app);
   add_bench_command(app);
