@@ -1,7 +1,5 @@
 find_package(CLI11 REQUIRED)
-find_package(tomlplusplus 3.3 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(riada_import STATIC ${sources})
-target_link_libraries(riada_import PRIVATE
-  riada_cli_parts riada_scene CLI11::CLI11 tomlplusplus::tomlplusplus)
+target_link_libraries(riada_import PRIVATE riada_cli_parts riada_scene CLI11::CLI11)

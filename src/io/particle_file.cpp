@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <span>
 
+#include "io/bgeo_reader.hpp"
 #include "io/input_file.hpp"
 #include "io/ply_reader.hpp"
 #include "io/sheet.hpp"
@@ -65,10 +66,14 @@ Columns read_columns(const std::filesystem::path& path) {
   const std::string extension = lower_case(path.extension().string());
   if (extension == ".vtu" || extension == ".vtp") return read_vtu(path);
   if (extension == ".ply") return read_ply(path);
+  if (extension == ".bgeo" || extension == ".bhclassic" ||
+      (extension == ".gz" && lower_case(path.stem().extension().string()) == ".bgeo")) {
+    return read_bgeo_points(path);
+  }
   if (extension == ".csv" || extension == ".tsv" || extension == ".txt") {
     return read_sheet(path, wanted_columns()).columns;
   }
-  refuse(path.string(), "this is no kind of particle file; give one in .vtu, .ply or .csv");
+  refuse(path.string(), "this is no kind of particle file; give one in .vtu, .ply, .bgeo or .csv");
 }
 
 /// A component without a column is 0.

@@ -137,7 +137,7 @@ TEST_F(ParticleFile, IsRefusedWithTheCause) {
   expect_bad("a.ply", ply("binary_big_endian", bytes_of<float>({0, 1, 2})), "cut short");
   expect_bad("a.ply", "ply\nelement vertex 99999999999999\nend_header\n", "a count");
   expect_bad("a.csv", "x,y\n1,2\n", "have no z");
-  expect_bad("a.bgeo", "", ".vtu, .ply or .csv");
+  expect_bad("a.abc", "", ".vtu, .ply, .bgeo or .csv");
   write("a.ply", ply("ascii", "0\n1 2 3 9 7\n4 5 nan 9 8"));
   EXPECT_TRUE(refuses([] { fluid_from("a.ply"); }, "a.toml:4", "particle 1 has the position"));
   write("a.ply", ply("ascii", "0\n1 2 3 9 7\n4 5 6,5 9 8"));
