@@ -11,6 +11,7 @@ namespace riada {
 namespace {
 
 constexpr double same_spot = 0.02;  // Spacings.
+constexpr double widest_rain = 8;   // Spacings. Further apart, the unit is likely wrong.
 constexpr std::size_t fewest_to_judge = 20;
 
 }  // namespace
@@ -23,6 +24,10 @@ Swarm::Swarm(const Fluid& fluid, const Scene& scene)
   if (size() < fewest_to_judge) return;
   const double own = own_spacing(scene.dimensions);
   if (own > 0.75 * spacing_ && own < spacing_ / 0.75) return;
+  // One flat layer is no body of fluid, so it may as well be a rain of separate drops.
+  const Point sides = sides_of(bounds_of(fluid.shape, scene.dimensions));
+  const bool flat = scene.dimensions == 3 && std::ranges::min(vector_of(sides)) < 1.5 * spacing_;
+  if (flat && own > spacing_ && own < widest_rain * spacing_) return;
   throw InputError(
       fmt::format("{}: these particles lie about {:.3g} m apart, and the scene's spacing is {:g} "
                   "m; write spacing = {:.3g}, or give the particles a scale",

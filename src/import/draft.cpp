@@ -97,7 +97,7 @@ bool Draft::depends_on(const std::filesystem::path& file) const {
     std::error_code missing;
     return std::filesystem::equivalent(file, other, missing);
   };
-  return is_it(source_) || std::ranges::any_of(lines_, is_it, &Line::file);
+  return is_it(source_) || std::ranges::any_of(inputs_, is_it);
 }
 
 void Draft::check() const {

@@ -31,7 +31,9 @@ class Draft {
   void put_file(std::string_view key, const std::filesystem::path& file,
                 const Placement& placement);
 
-  /// Whether this is the source, or a file that the scene names.
+  /// Records a file that the source names.
+  void add_input(const std::filesystem::path& file) { inputs_.push_back(file); }
+  /// Whether this is the source, or such a file.
   [[nodiscard]] bool depends_on(const std::filesystem::path& file) const;
 
   /// Throws InputError, in the source's terms, unless the scene's reader takes it.
@@ -51,6 +53,7 @@ class Draft {
   [[nodiscard]] std::string tables(const std::filesystem::path& folder) const;
 
   std::filesystem::path source_;
+  std::vector<std::filesystem::path> inputs_;
   std::vector<std::string> notes_;
   std::vector<Line> lines_;
   std::string origin_ = "Configuration";

@@ -43,10 +43,10 @@ constexpr const char* jeske = "Jeske et al. 2023";
 /// By surfaceTensionMethod, from 1.
 constexpr std::array<TensionModel, 5> tension_models{{
     {"Becker & Teschner 2007", 0.036, 1, {1, 0}, true},
-    {"Akinci et al. 2013", 0.012, 2, {1, 2}, true},
-    {"He et al. 2014", 0.3, 0, {-1, -1}, true},
+    {"Akinci et al. 2013", 0.04, 2, {1, 2}, true},
+    {"He et al. 2014", 0.001, 0, {-1, -1}, true},
     {jeske, 0.052, 0, {1, 0}, true},
-    {"Zorilla, Ritter, et al. 2020", 0.58, 0, {-1, -2}, false},
+    {"Zorilla, Ritter, et al. 2020", 0.8, 0, {-1, -2}, false},
 }};
 
 /// Null for method 0.
@@ -130,7 +130,7 @@ class MaterialReader {
       found_.contact_angle =
           std::clamp(std::round(std::acos(cosine) * 180 / std::numbers::pi), 30.0, 150.0);
     }
-    if (model.name != jeske) return;
+    if (model.name != std::string_view(jeske)) return;
     const double added = given("surfaceTensionViscosity").number(0, 0);
     found_.viscosity += added;
     found_.wall_viscosity += given("surfaceTensionViscosityBoundary").number(0, 0);
@@ -150,7 +150,8 @@ class MaterialReader {
 std::map<std::string, Node> used_materials(const Node& top) {
   std::map<std::string, Node> materials;
   for (const char* list : {"FluidBlocks", "FluidModels", "Emitters"}) {
-    for (const Node& fluid : top[list].items()) materials.emplace(material_of(fluid), top.nowhere());
+    for (const Node& fluid : top[list].items())
+      materials.emplace(material_of(fluid), top.nowhere());
   }
   for (const Node& entry : top["Materials"].items()) {
     if (const auto used = materials.find(material_of(entry)); used != materials.end())

@@ -43,6 +43,7 @@ struct Node::Document {
   std::filesystem::path file;
   Json top;
   std::set<const Json*> asked_for;
+  std::vector<std::filesystem::path> files_found;
 };
 
 Node::Node(std::shared_ptr<Document> document, const Json* value, std::string path)
@@ -124,10 +125,14 @@ std::filesystem::path Node::file() const {
     fail(fmt::format("is not a file: there is none at {:?}; give its path from the scene's folder",
                      path.string()));
   }
-  return path;
+  return document_->files_found.emplace_back(path);
 }
 
-std::vector<std::string> Node::unread(std::span<const std::string_view> harmless) const {
+const std::vector<std::filesystem::path>& Node::files_found() const {
+  return document_->files_found;
+}
+
+std::vector<std::string> Node::unread(bool (*harmless)(std::string_view key)) const {
   std::vector<std::string> paths;
   const auto descend = [&](const Node& inner) {
     std::ranges::move(inner.unread(harmless), std::back_inserter(paths));
@@ -138,7 +143,7 @@ std::vector<std::string> Node::unread(std::span<const std::string_view> harmless
     }
   }
   for (const std::string& key : keys()) {
-    if (std::ranges::count(harmless, key) > 0) continue;
+    if (harmless(key)) continue;
     if (document_->asked_for.contains(&value_->at(key))) {
       descend((*this)[key]);
     } else {

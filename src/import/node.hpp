@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -37,9 +36,11 @@ class Node {
   [[nodiscard]] Point vector(const Point& otherwise = {}) const;
   /// The file that it names, which is there. The name starts at the JSON file's folder.
   [[nodiscard]] std::filesystem::path file() const;
+  /// All that `file` has returned, anywhere in this JSON file.
+  [[nodiscard]] const std::vector<std::filesystem::path>& files_found() const;
 
-  /// The paths of the keys below this place that no one has asked for, but for those named here.
-  [[nodiscard]] std::vector<std::string> unread(std::span<const std::string_view> harmless) const;
+  /// The paths of the keys below this place that no one has asked for, but for the harmless.
+  [[nodiscard]] std::vector<std::string> unread(bool (*harmless)(std::string_view key)) const;
 
   /// Throws the InputError "FILE: PATH `complaint`".
   [[noreturn]] void fail(std::string_view complaint) const;

@@ -25,7 +25,8 @@ constexpr std::string_view harmless_keys =
     "enableZSort stepsPerZSort kernel gradKernel cflFactor cflMinTimeStepSize "
     "minIterations maxIterationsV maxErrorV enableDivergenceSolver "
     "viscoMaxIter viscoMaxError viscoMaxIterOmega viscoMaxErrorOmega "
-    "surfaceTensionMaxIter surfaceTensionMaxError "
+    "surfaceTensionMaxIter surfaceTensionMaxError maxEmitterParticles "
+    "boundingBoxMin boundingBoxMax "
     "id mapFile mapResolution samplingMode resolutionSDF particleFile "
     "Simulation friction restitution collisionObjectType collisionObjectScale invertSDF testMesh";
 
@@ -116,11 +117,15 @@ void import_configuration(const Node& configuration, const Setting& setting, Dra
   draft.put("frame_interval", 1 / configuration["dataExportFPS"].number(25, 1e-3));
 }
 
+bool is_harmless(std::string_view key) {
+  for (std::string_view words = harmless_keys; !words.empty();) {
+    if (take_word(words) == key) return true;
+  }
+  return key.starts_with("surfTZR");
+}
+
 void note_unread_keys(const Node& top, Draft& draft) {
-  std::vector<std::string_view> harmless;
-  for (std::string_view words = harmless_keys; !words.empty();)
-    harmless.push_back(take_word(words));
-  std::vector<std::string> unread = top.unread(harmless);
+  std::vector<std::string> unread = top.unread(is_harmless);
   if (const std::size_t count = unread.size(); count > most_listed) {
     unread.resize(most_listed);
     unread.push_back(fmt::format("and {} more", count - most_listed));
@@ -146,6 +151,7 @@ Draft import_splishsplash(const std::filesystem::path& file) {
   }
   import_solids(top, setting, wetting, wet_points, draft);
   note_unread_keys(top, draft);
+  for (const std::filesystem::path& input : top.files_found()) draft.add_input(input);
   draft.check();
   return draft;
 }

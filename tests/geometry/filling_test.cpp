@@ -170,6 +170,19 @@ TEST(Cloud, OfAnotherSpacingIsRefused) {
   }
 }
 
+TEST(Cloud, InOneFlatLayerMayBeSeparateDrops) {
+  const Fluid layer = cloud_in({{0, 0, 0}, {1, 1, 0.1}}, 0.1);
+  const auto rain = [&](double spacing) {
+    Scene scene = scene_at(spacing);
+    scene.fluids.push_back(layer);
+    scene.fluids[0].shape = Box{{0, 0, 0.05 - spacing / 2}, {1, 1, 0.05 + spacing / 2}};
+    return fill(scene);
+  };
+  EXPECT_THAT(rain(0.04).seeds, SizeIs(100));
+  EXPECT_THAT([&] { rain(0.01); }, refuses_with("a.toml:3", "spacing = 0.1"));
+  EXPECT_THAT([&] { rain(0.2); }, refuses_with("a.toml:3", "spacing = 0.1"));
+}
+
 TEST(MeshSize, InMillimetresIsRefusedWithBothSizes) {
   const Mesh millimetres = meshed(Box{{0, 0, 0}, {160, 400, 160}});
   Scene scene = with(scene_at(0.01), {meshed(unit_box)}, {{.shape = millimetres}});
