@@ -9,6 +9,8 @@ constexpr double too_near = 1e-3;     // Spacings. A float could not tell the si
 constexpr double least_rise = 0.1;    // Spacings. Particles keep as far from a wall.
 constexpr double least_slope = 0.25;  // It spares the search a surface that merely curves.
 constexpr double most_alike = 0.866;  // The cosine of 30°.
+constexpr double least_bulge = 5e-3;  // Spacings. Less is the rounding of a file.
+constexpr double most_bump = 0.05;    // Spacings. Half of what particles keep from a wall.
 
 Tangent tangent_at(const Touch& touch, const Point& from) {
   const Point away = direction_of(from - touch.point);
@@ -60,6 +62,53 @@ std::optional<Touch> next_wall(const Hull& walls, const Point& point, double rea
   return best;
 }
 
+std::vector<const Face*> faces_in_cube(const Hull& walls, const Point& center, double half_side) {
+  const auto gap = [spot = box_at(center)](const Box& box) {
+    return std::ranges::max(vector_of(gaps_between(box, spot)));
+  };
+  std::vector<const Face*> faces;
+  walls.tree.search(half_side, gap, [&](std::uint32_t k) {
+    if (gap(box_around(walls.faces[k].corners)) <= half_side) faces.push_back(&walls.faces[k]);
+  });
+  return faces;
+}
+
+/// Whether the surface turns away from a point at this face, as it nowhere does in a bowl.
+bool bulges(const Face& face, const Point& point, const Point& foot, double spacing) {
+  const Plane plane{face.normal(), face.corners[0]};
+  return std::copysign(1.0, plane.height(point)) * plane.height(foot) < -least_bulge * spacing;
+}
+
+/// Moves a node's planes forward over the bumps in its cells that have no plane of their own.
+/// A particle could otherwise end up within one, or beyond a thin wall.
+void cover_bumps(const Hull& walls, const Point& node, double spacing,
+                 std::vector<Tangent>& tangents) {
+  const std::vector<const Face*> faces = faces_in_cube(walls, node, spacing);
+  const auto is_bump = [&](const Face* face) {
+    return std::ranges::any_of(
+        tangents, [&](const Tangent& t) { return bulges(*face, node, t.plane.foot, spacing); });
+  };
+  if (std::ranges::none_of(faces, is_bump)) return;
+
+  for (const Face* face : faces) {
+    Polygon part(face->corners.begin(), face->corners.end());
+    for (const auto& [plane, weight, flat] : tangents)
+      part = clipped(part, {plane.normal, plane.foot + (most_bump * spacing) * plane.normal});
+    for (int a = 0; a < walls.dimensions && !part.empty(); ++a) {
+      for (const double way : {-1, 1})
+        part = clipped(part, {way * along_axis(a), node - (way * spacing) * along_axis(a)});
+    }
+    if (part.size() < 3) continue;
+    const auto rise = [&](const Tangent& tangent) {
+      const auto height = [&](const Point& corner) { return tangent.plane.height(corner); };
+      return height(std::ranges::max(part, {}, height)) - most_bump * spacing;
+    };
+    Tangent& nearest = *std::ranges::min_element(tangents, {}, rise);
+    nearest.plane.foot += rise(nearest) * nearest.plane.normal;
+    nearest.flat = false;
+  }
+}
+
 }  // namespace
 
 std::optional<std::vector<Tangent>> tangents_around(const Hull& walls, const Point& point,
@@ -84,6 +133,7 @@ std::optional<std::vector<Tangent>> tangents_around(const Hull& walls, const Poi
     }
     tangents.push_back(tangent);
   }
+  cover_bumps(walls, point, spacing, tangents);
   return tangents;
 }
 

@@ -164,6 +164,20 @@ TEST(Facets, FollowAnLShapedTank) {
   EXPECT_THAT(Field(tilted, true, scene_at(0.07)).errors(-1), within(0.25, 0.005));
 }
 
+TEST(Facets, FaceNoPointWithinTheBumpsOfARoughSolid) {
+  std::vector<std::array<double, 2>> meridian;
+  for (int k = 0; k <= 200; ++k) {
+    const double angle = std::numbers::pi * k / 200;
+    const double radius = 1 + 0.015 * std::sin(40 * angle) + 0.01 * std::sin(67 * angle);
+    meridian.push_back({radius * std::sin(angle), radius * std::cos(angle)});
+  }
+  const Field field(make_mesh(turned(meridian, 24), {.rotate = {90, 0, 0}}, 2), false,
+                    scene_at(0.1, 2));
+  const auto is_faced = [&](const Point& point) { return !field.read(point).gaps.empty(); };
+  EXPECT_EQ(std::ranges::count_if(field.samples(-1), is_faced), 0);
+  EXPECT_GT(std::ranges::count_if(field.samples(1), is_faced), 2850);  // Of 3,000.
+}
+
 TEST(Facets, SeeBothSidesOfAGap) {
   const Field field(meshed(Box{{0, 0, 0}, {2, 2, 0.3}}), true, scene_at(0.1));
   EXPECT_THAT(field.read({{1, 1, 0.1}}).gaps,
