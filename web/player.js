@@ -25,7 +25,7 @@ import { posesOf } from "./poses.js";
  * @property {number[]} rows The words of that buffer at the start.
  * @property {{center: number, axes: number}[]} solids Places in it. Empty if no solid moves.
  * @property {Layout[]} layouts The scene's own comes first.
- * @property {string[]} records The buffers that the particles' bytes fill, in order. The rest
+ * @property {[string, number][]} records The buffers that the particles' bytes fill, from where on. The rest
  *   of those bytes is for "lookups".
  */
 
@@ -129,8 +129,8 @@ export class Fluid {
     const { queue } = this.#device;
     const { records, state } = this.#plan;
     const size = 16 * this.#plan.count;
-    records.forEach((name, k) =>
-      queue.writeBuffer(this.#buffers[name], 0, this.#bytes, k * size, size)
+    records.forEach(([name, start], k) =>
+      queue.writeBuffer(this.#buffers[name], start, this.#bytes, k * size, size)
     );
     this.#state = new Float32Array(new Uint32Array(state).buffer);
     queue.writeBuffer(this.#buffers.state, 0, this.#state);

@@ -91,7 +91,7 @@ class Filler {
       if (!common || !upright || step[up] == 0)
         head = site_.head(block_, point);
       else if (head > 0)
-        head += gravity[up] * scene_.spacing;
+        head += gravity[up] * scene_.spacing * site_.heaviness(block_);
       if (!common) look_around(point);
       found.seeds.push_back(seed(common ? point : site_.fitted(point), head));
     }
@@ -110,7 +110,8 @@ class Filler {
         ++parts[part].count(fate);
         if (!is_kept(fate)) continue;
         look_around(swarm.at(k));
-        Seed& added = parts[part].seeds.emplace_back(seed(swarm.at(k), heads[k]));
+        Seed& added =
+            parts[part].seeds.emplace_back(seed(swarm.at(k), heads[k] * site_.heaviness(block_)));
         if (!cloud.velocities.empty()) added.velocity += point_of(cloud.velocities[k]);
       }
     };

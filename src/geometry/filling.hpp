@@ -10,7 +10,7 @@ namespace riada {
 /// A particle at the start.
 struct Seed {
   Point position;
-  float head;  ///< The hydrostatic p / rho, in m²/s². 0 in fluid that nothing holds up.
+  float head;  ///< See Site::head. 0 in fluid that nothing holds up.
   std::uint32_t block;
   Point velocity;
 };

@@ -80,20 +80,23 @@ Point Site::fitted(const Point& point) const {
 }
 
 /// How far the drawn fluid reaches from a point of a block, through any blocks that touch.
-double Site::reach(std::size_t block, const Point& point, const Point& direction) const {
-  double travelled = 0;
+Site::Reach Site::reach(std::size_t block, const Point& point, const Point& direction) const {
+  Reach found;
+  double& travelled = found.length;
   for (std::size_t hops = 0; block < blocks_.size() && hops < blocks_.size(); ++hops) {
     const Point here = point + travelled * direction;
     const std::optional<std::size_t> within = scene_.fluids[block].within;
     const double own = blocks_[block].exit(here, direction);
-    travelled += within ? std::min(own, solids_[*within].exit(here, direction)) : own;
+    const double stretch = within ? std::min(own, solids_[*within].exit(here, direction)) : own;
+    travelled += stretch;
+    found.weight += stretch * heaviness(block);
     const Point beyond = point + (travelled + block_clearance * scene_.spacing) * direction;
     const std::size_t left = block;
     for (block = 0; block < blocks_.size(); ++block) {
       if (block != left && !swarms_[block] && side(block, beyond, 0) <= 0) break;
     }
   }
-  return travelled;
+  return found;
 }
 
 /// Whether a solid holds up the fluid that runs from a point down to `bottom`.
@@ -108,8 +111,8 @@ bool Site::is_borne(const Point& point, const Point& bottom) const {
 double Site::head(std::size_t block, const Point& point) const {
   if (length(gravity_) == 0 || solids_.empty()) return 0;
   const Point down = direction_of(gravity_);
-  if (!is_borne(point, point + reach(block, point, down) * down)) return 0;
-  return length(gravity_) * reach(block, point, -1.0 * down);
+  if (!is_borne(point, point + reach(block, point, down).length * down)) return 0;
+  return length(gravity_) * reach(block, point, -1.0 * down).weight;
 }
 
 std::vector<double> Site::heads(const Swarm& swarm) const {

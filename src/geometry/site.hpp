@@ -26,10 +26,15 @@ class Site {
   /// gap too narrow for that, it stays.
   [[nodiscard]] Point fitted(const Point& point) const;
 
-  /// The hydrostatic p / rho at a point of a block, in m²/s².
+  /// A block's density over that of the first material.
+  [[nodiscard]] double heaviness(std::size_t block) const {
+    return scene_.material_at(scene_.fluids[block].material).density / scene_.material.density;
+  }
+
+  /// The hydrostatic pressure at a point of a block, over that first density, in m²/s².
   [[nodiscard]] double head(std::size_t block, const Point& point) const;
 
-  /// The same for each particle of a cloud.
+  /// The same for each particle of a cloud, over its own density.
   [[nodiscard]] std::vector<double> heads(const Swarm& swarm) const;
 
   /// Whether a particle here has empty space beside it.
@@ -41,7 +46,13 @@ class Site {
   [[nodiscard]] const Swarm& swarm(std::size_t block) const { return *swarms_[block]; }
 
  private:
-  [[nodiscard]] double reach(std::size_t block, const Point& point, const Point& direction) const;
+  /// In metres, and the same weighted by `heaviness`.
+  struct Reach {
+    double length = 0;
+    double weight = 0;
+  };
+
+  [[nodiscard]] Reach reach(std::size_t block, const Point& point, const Point& direction) const;
   [[nodiscard]] bool is_borne(const Point& point, const Point& bottom) const;
   [[nodiscard]] bool is_empty(const Point& beside, const Point& particle) const;
 

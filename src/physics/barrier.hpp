@@ -43,6 +43,7 @@ struct Barrier {
   R measured;
   R firmness;  ///< Under 1 for a body too light to stop the fluid beside it.
   R cushion;   ///< Scales the damping of motion across the wall.
+  R wetting;   ///< The cosine of its contact angle.
 
   /// Runs one of two pieces of work, which change only `state`.
   template <class State>
@@ -99,12 +100,12 @@ struct Wrench {
 };
 
 /// Each solid's slots among the stage's sums.
-enum class Slot { fluid = 0, contact = 6, touches = 12, count = 13 };
+enum class Slot { fluid = 0, contact = 6, touches = 12, wet = 13, count = 14 };
 
 template <class R>
 RIADA_SHARED R slot_of(const R& solid, Slot slot, int number = 0) {
   return static_cast<float>(Slot::count) * solid +
-         static_cast<float>(static_cast<int>(slot) + number);
+         static_cast<float>(solver_slots + static_cast<int>(slot) + number);
 }
 
 /// Adds a force that acts at `arm`. Both must be scaled to suit the fixed point.
@@ -119,14 +120,9 @@ RIADA_SHARED void add_force(const auto& stage, const R& solid, Slot slot, const 
   }
 }
 
-/// Returns what was added, and begins anew.
 template <class R>
 RIADA_SHARED Wrench<R> take_wrench(const auto& stage, const R& solid, Slot slot) {
-  const auto take = [&](int number) {
-    R total = stage.total(slot_of(solid, slot, number));
-    stage.clear(slot_of(solid, slot, number));
-    return total;
-  };
+  const auto take = [&](int number) { return take_total(stage, slot_of(solid, slot, number)); };
   return {Vec<R, 3>::of(take), Vec<R, 3>::of([&](int a) { return take(3 + a); })};
 }
 
@@ -135,6 +131,7 @@ template <class R>
 struct Scales {
   R inverse_radius;
   R inverse_acceleration;
+  R wet_area{};  ///< Turns a wall's gradient into what is added to its wet area, if that is wanted.
 
   /// A solid gave a particle at `offset` from its centre this acceleration.
   template <int D>

@@ -54,6 +54,7 @@ template <class R>
 struct Build {
   Vec<R, 3> arm;         ///< From its centre to that of its shape, as it is drawn.
   R inverse_mass;        ///< 0 unless it is a free body.
+  R agility;             ///< The greater of that and the same for turning.
   R inverse_moment;      ///< Of the trace of its inertia.
   Matrix<R, 3> inertia;  ///< Over that trace.
   Vec<R, 3> free_along;  ///< 1 or 0 for each axis of the scene.

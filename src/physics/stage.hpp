@@ -63,6 +63,7 @@ struct Directory {
   Shelf<R> builds;
   Shelf<R> movers;
   Shelf<R> nozzles;
+  Shelf<R> materials;
   R gravity;         ///< The place of its Signal.
   R contact_points;  ///< Their first record.
   R measured;        ///< 1 if the load on any solid is wanted.
@@ -76,6 +77,17 @@ RIADA_SHARED decltype(auto) directory_of(const auto& stage) {
 template <class Row, class R>
 RIADA_SHARED decltype(auto) row_at(const auto& stage, const Shelf<R>& shelf, const R& k) {
   return stage.template read<Row>(shelf.template place<Row>(k));
+}
+
+/// The first slots of the sums are the solver's. The solids' follow.
+constexpr int solver_slots = 3;
+
+/// Returns what was added, and begins anew.
+template <class R>
+RIADA_SHARED R take_total(const auto& stage, const R& slot) {
+  R total = stage.total(slot);
+  stage.clear(slot);
+  return total;
 }
 
 /// Lets `body(state, row, k)` change the state for each row in turn.

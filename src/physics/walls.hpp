@@ -19,6 +19,7 @@ struct WallIntegrals {
   Vec<R, D> drive;     ///< `friction`, each face weighted by its velocity.
   R approach{};        ///< `gradient` · the particle's velocity relative to each face.
   R impact{};          ///< `approach`, weighted by the cushion.
+  R wetting{};         ///< `cover`, weighted by the cosine of the contact angle.
 
   RIADA_SHARED void add(const R& share, const WallIntegrals& other) {
     cover += share * other.cover;
@@ -28,6 +29,7 @@ struct WallIntegrals {
     drive += share * other.drive;
     approach += share * other.approach;
     impact += share * other.impact;
+    wetting += share * other.wetting;
   }
 };
 
@@ -38,6 +40,7 @@ struct Visitor {
   Vec<R, D> velocity;
   Vec<R, D> gravity;
   R radius;
+  R steepness{};  ///< See Encounter::steepen.
 };
 
 /// One solid and one point, in the solid's own axes. The kernel is close to a Gaussian, whose share
@@ -49,6 +52,14 @@ struct Encounter {
   Vec<R, D> point;
   Vec<R, D> gravity;
   R inverse_radius;
+  R steepness;
+
+  /// A mirror image comes twice as fast as a wall does, and pushes twice as hard. A solver that
+  /// holds the summed density needs a cover that rises so too, or particles sink into the wall. It
+  /// takes the square, scaled to be the same at half a spacing. This is the factor for that.
+  [[nodiscard]] RIADA_SHARED R steepen(const R& cover) const {
+    return select(steepness > 0.0f, steepness * cover, 1.0f);
+  }
 
   RIADA_SHARED static R others(const Vec<R, D>& within, int k) {
     return D == 2 ? within[1 - k % 2] : within[(k + 1) % D] * within[(k + 2) % D];
@@ -56,9 +67,9 @@ struct Encounter {
 
   /// `slope` is the size of the face's gradient, and `distance` that of the whole solid.
   RIADA_SHARED void add_face(WallIntegrals<R, D>& sums, const Vec<R, D>& toward, const R& slope,
-                             const R& gap, const R& distance) const {
-    sums.gradient += slope * toward;
-    sums.head += (slope * gap * dot(gravity, toward)) * toward;
+                             const R& steep, const R& gap, const R& distance) const {
+    sums.gradient += (steep * slope) * toward;
+    sums.head += (steep * slope * gap * dot(gravity, toward)) * toward;
     const R friction = select(gap > 0.0f, barrier.no_slip * slope / max(gap, distance), 0.0f);
     const Vec<R, D>& side = barrier.slide_side;
     const R sliding = select(dot(toward - R(0.7f) * side, side) < 0.0f, R(0.0f), friction);
@@ -74,6 +85,7 @@ struct Encounter {
 
     std::array<std::array<R, 2>, D> depth;  // Behind the nearer and the farther face.
     std::array<std::array<R, 2>, D> slope;
+    std::array<std::array<R, 2>, D> steep;
     Vec<R, D> within;
     RIADA_UNROLL
     for (int k = 0; k < D; ++k) {
@@ -81,17 +93,21 @@ struct Encounter {
       depth[k] = {0.0f - excess, excess + 2.0f * barrier.shape.bounds[k].half_width};
       const auto near = PlaneCut<R>::at(depth[k][0] * inverse_radius);
       const auto far = PlaneCut<R>::at(depth[k][1] * inverse_radius);
-      within[k] = 1.0f - near.beyond - inside * far.beyond;
+      steep[k] = {select(inside > 0.0f, steepen(near.beyond), 1.0f), steepen(far.beyond)};
+      within[k] = 1.0f - steep[k][0] * near.beyond - inside * steep[k][1] * far.beyond;
       slope[k] = {near.on * inverse_radius, inside * far.on * inverse_radius};
     }
 
-    WallIntegrals<R, D> sums{inside - facing * within[0] * others(within, 0)};
+    const R cover = inside - facing * within[0] * others(within, 0);
+    const R whole = select(inside > 0.0f, R(1.0f), steepen(cover));
+    WallIntegrals<R, D> sums{whole * cover};
     RIADA_UNROLL
     for (int k = 0; k < D; ++k) {
       RIADA_UNROLL
       for (int face = 0; face < 2; ++face) {
         add_face(sums, (face == 0 ? facing : R(-1.0f)) * seen.bearings[k].normal,
-                 slope[k][face] * others(within, k), facing * depth[k][face], abs(seen.distance));
+                 slope[k][face] * others(within, k), whole * steep[k][face],
+                 facing * depth[k][face], abs(seen.distance));
       }
     }
     return sums;
@@ -100,17 +116,19 @@ struct Encounter {
   [[nodiscard]] RIADA_SHARED WallIntegrals<R, D> with_planes(const Planes<R, D>& planes) const {
     Vec<R, D> within;
     Vec<R, D> slope;
+    Vec<R, D> steep;
     RIADA_UNROLL
     for (int k = 0; k < D; ++k) {
       const auto cut = PlaneCut<R>::at(planes.gaps[k] * inverse_radius);
-      within[k] = 1.0f - planes.weights[k] * cut.beyond;
+      steep[k] = steepen(cut.beyond);
+      within[k] = 1.0f - planes.weights[k] * steep[k] * cut.beyond;
       slope[k] = planes.weights[k] * cut.on * inverse_radius;
     }
     WallIntegrals<R, D> sums{1.0f - within[0] * others(within, 0)};
     RIADA_UNROLL
     for (int k = 0; k < D; ++k) {
-      add_face(sums, R(-1.0f) * planes.normals[k], slope[k] * others(within, k), planes.gaps[k],
-               0.01f / inverse_radius);
+      add_face(sums, R(-1.0f) * planes.normals[k], slope[k] * others(within, k), steep[k],
+               planes.gaps[k], 0.01f / inverse_radius);
     }
     return sums;
   }
@@ -122,15 +140,17 @@ struct Encounter {
       WallIntegrals<R, D> sums;
       Share<R, D> shares{};
     } blend;
+    const R half =
+        select(steepness > 0.0f, R(0.5f), 1.0f);  // A steep cover has twice the gradient.
     const auto add = [&](const Planes<R, D>& planes, const R&, const Share<R, D>& share) {
       const WallIntegrals<R, D> own = with_planes(planes);
       blend.sums.add(share.value, own);
-      blend.sums.gradient += own.cover * share.slope;
+      blend.sums.gradient += (half * own.cover) * share.slope;
       blend.shares = {blend.shares.value + share.value, blend.shares.slope + share.slope};
     };
     visit_nodes(stage, barrier.facets, point, blend, add);
     const R scale = inverse_or_zero(blend.shares.value);
-    blend.sums.gradient -= (scale * blend.sums.cover) * blend.shares.slope;
+    blend.sums.gradient -= (half * scale * blend.sums.cover) * blend.shares.slope;
     WallIntegrals<R, D> mean;
     mean.add(scale, blend.sums);
     return mean;
@@ -146,7 +166,7 @@ RIADA_SHARED void visit_wall(const Stage& stage, const Barrier<R, D>& barrier,
   const Vec<R, D> point = carriage.axes * offset;
   only_where(barrier.shape.clearance(point) < particle.radius, state, [&] {
     const Encounter<R, D> encounter{barrier, point, carriage.axes * particle.gravity,
-                                    1.0f / particle.radius};
+                                    1.0f / particle.radius, particle.steepness};
     WallIntegrals<R, D> own;
     barrier.by_kind(
         own, [&] { own = encounter.with_convex(); }, [&] { own = encounter.with_mesh(stage); });
@@ -157,6 +177,7 @@ RIADA_SHARED void visit_wall(const Stage& stage, const Barrier<R, D>& barrier,
         is_plain<Stage> ? Vec<R, D>() : carriage.axes.undo(own.drive) + own.friction * velocity;
     own.approach = dot(particle.velocity - velocity, own.gradient);
     own.impact = is_plain<Stage> ? own.approach : barrier.cushion * own.approach;
+    own.wetting = barrier.wetting * own.cover;
     visit(own, offset);
   });
 }
@@ -195,6 +216,7 @@ RIADA_SHARED void press_walls(const Stage& stage, const Visitor<R, D>& particle,
       visit_wall(stage, barrier, particle, nothing,
                  [&](const WallIntegrals<R, D>& own, const Vec<R, D>& offset) {
                    scales.react(stage, k, acceleration(own), offset);
+                   stage.add(slot_of(k, Slot::wet), scales.wet_area * length(own.gradient));
                  });
     });
   };

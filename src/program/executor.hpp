@@ -39,7 +39,7 @@ struct Particles {
 struct StageData {
   std::vector<float> rows;
   std::vector<std::array<float, 4>> lookups{4};
-  std::size_t sums = 0;
+  std::size_t sums = solver_slots;
 
   [[nodiscard]] std::size_t bytes() const { return lookups.size() * sizeof(Record); }
 };

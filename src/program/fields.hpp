@@ -36,8 +36,13 @@ constexpr int high_record = 1;  ///< High words of the position, and the id.
 constexpr int velocity_record = 2;
 constexpr int displacement_record = 3;
 constexpr int report_record = 4;
-constexpr int most_records = 8;
+constexpr int material_record = 5;
+constexpr int most_records = 12;
 constexpr int last_word = 3;
+
+constexpr FieldInfo scratch(std::string_view name, int record, int word = 0) {
+  return {name, FieldInfo::Kind::scratch, record, word};
+}
 
 template <class R, int D>
 struct Position {
@@ -85,6 +90,19 @@ template <class R, int D>
 struct Pressure {
   R pressure;
   static constexpr FieldInfo info{"pressure", FieldInfo::Kind::scratch, report_record, 1};
+};
+
+/// The density at rest over the present one.
+template <class R, int D>
+struct Bulk {
+  R bulk;
+  static constexpr FieldInfo info{"bulk", FieldInfo::Kind::scratch, report_record, last_word};
+};
+
+template <class R, int D>
+struct MaterialNumber {
+  R material;
+  static constexpr FieldInfo info{"material", FieldInfo::Kind::kept, material_record, last_word};
 };
 
 /// Some fields of one particle. A pass declares what it reads and writes by naming such types.

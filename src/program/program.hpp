@@ -34,9 +34,7 @@ class Program {
   Program& run() {
     if constexpr (PairPass<Pass<float, 3>>)
       static_assert(!writes_what_neighbors_read<Pass<float, 3>>());
-    add<Pass>(Step::Kind::pass, 0);
-    if (steps_.back().pass.pairs) steps_.back().finds_neighbors = std::exchange(sorted_, false);
-    return *this;
+    return add<Pass>(Step::Kind::pass, 0);
   }
 
   template <template <class, int> class Pass>
@@ -45,7 +43,7 @@ class Program {
   }
 
   Program& then(const Program& more) {
-    steps_.insert(steps_.end(), more.steps_.begin(), more.steps_.end());
+    for (const Step& step : more.steps_) push(step);
     return *this;
   }
 
@@ -84,8 +82,14 @@ class Program {
  private:
   template <template <class, int> class Pass>
   Program& add(Step::Kind kind, int word) {
-    steps_.push_back({kind, describe<Pass<float, 3>>(), word, false, {}});
+    push({kind, describe<Pass<float, 3>>(), word, false, {}});
     return *this;
+  }
+
+  void push(Step step) {
+    if (step.kind == Step::Kind::pass && step.pass.pairs && std::exchange(sorted_, false))
+      step.finds_neighbors = true;
+    steps_.push_back(std::move(step));
   }
 
   Program& add_sort(Step::Kind kind, bool deletes) {
@@ -110,17 +114,17 @@ class FieldTable {
     }
   }
 
+  void add(const FieldInfo& field) {
+    if (field.stored()) records_ = std::max(records_, field.record + 1);
+    if (field.kind == FieldInfo::Kind::kept) kept_ |= 1U << field.record;
+  }
+
   [[nodiscard]] int records() const { return records_; }
 
   /// A bit for each record that a sort carries.
   [[nodiscard]] unsigned kept() const { return kept_; }
 
  private:
-  void add(const FieldInfo& field) {
-    if (field.stored()) records_ = std::max(records_, field.record + 1);
-    if (field.kind == FieldInfo::Kind::kept) kept_ |= 1U << field.record;
-  }
-
   int records_ = displacement_record + 1;
   unsigned kept_ = 1U << low_record | 1U << high_record;
 };

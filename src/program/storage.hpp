@@ -11,6 +11,13 @@ namespace riada {
 /// The records of some particles, in host or device memory.
 using Columns = std::array<Record*, most_records>;
 
+/// Steering a solid brings in passes that read a particle's material. Where there is only one, no
+/// record was laid out for it, and any number will do.
+inline Columns with_material(Columns columns) {
+  if (columns[material_record] == nullptr) columns[material_record] = columns[low_record];
+  return columns;
+}
+
 constexpr const char* overflow_message = "a Program appended more particles than it had room for";
 
 /// Clears particle i and gives it an id, if the last append added it.
@@ -113,13 +120,28 @@ struct ScalarStage {
     return Vec<R, 4>::of([&](int word) { return found.number(word); });
   }
 
+  RIADA_SHARED static Sum steps_of(R value) {
+    return llrintf(static_cast<float>(value) * sum_unit);
+  }
   RIADA_SHARED void add(R slot, R value) const {
-    const auto steps = llrintf(static_cast<float>(value) * sum_unit);
+    add_steps(static_cast<int>(slot), steps_of(value));
+  }
+  RIADA_SHARED void add_steps(int slot, Sum steps) const {
+#if __CUDA_ARCH__ >= 800
+    // A warp adds up its own first, in pieces that cannot overflow.
+    const unsigned peers = __match_any_sync(__activemask(), slot);
+    const auto piece = [&](int shift) {
+      return Sum{__reduce_add_sync(peers, static_cast<unsigned>(steps >> shift) & 0xffffff)}
+             << shift;
+    };
+    steps = piece(0) + piece(24) + piece(48);
+    if (__ffs(peers) - 1 != threadIdx.x % warpSize) return;
+#endif
     if (steps == 0) return;
 #ifdef __CUDA_ARCH__
-    atomicAdd(sums + static_cast<int>(slot), steps);
+    atomicAdd(sums + slot, steps);
 #else
-    std::atomic_ref(sums[static_cast<int>(slot)]).fetch_add(steps, std::memory_order_relaxed);
+    std::atomic_ref(sums[slot]).fetch_add(steps, std::memory_order_relaxed);
 #endif
   }
   [[nodiscard]] RIADA_SHARED R total(R slot) const {

@@ -162,7 +162,7 @@ Bundle make_bundle(const Scene& scene, const Setup& setup) {
   std::string particles;
   for (int r = 0; r < setup.layout.fields.records(); ++r) {
     if ((setup.layout.fields.kept() >> r & 1) == 0) continue;
-    out["records"].push_back(wgsl::record_name(r));
+    out["records"].push_back(json(wgsl::record_place(r, sizes)));
     particles.append(reinterpret_cast<const char*>(setup.particles.records[r].data()),
                      count * sizeof(Record));
   }

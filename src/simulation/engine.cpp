@@ -17,8 +17,8 @@ namespace {
 constexpr double steps_per_leg = 2048;
 constexpr double seconds_between_questions = 0.1;
 
-Frame frame_of(const Particles& particles, const Space& space, double time,
-               std::vector<Pose> poses) {
+Frame frame_of(const Particles& particles, const Space& space, double time, std::vector<Pose> poses,
+               bool several) {
   const std::size_t count = particles.size();
   Frame frame{time,
               std::vector<std::uint32_t>(count),
@@ -26,7 +26,8 @@ Frame frame_of(const Particles& particles, const Space& space, double time,
               std::vector<std::array<float, 3>>(count),
               std::vector<float>(count),
               std::vector<float>(count),
-              std::move(poses)};
+              std::move(poses),
+              std::vector<std::uint8_t>(several ? count : 0)};
   for (std::size_t i = 0; i < count; ++i) {
     frame.ids[i] = particles.id(i);
     frame.positions[i] = particles.position(space, i);
@@ -34,6 +35,9 @@ Frame frame_of(const Particles& particles, const Space& space, double time,
       frame.velocities[i][a] = particles.number(Velocity<float, 3>::info, i, a);
     frame.densities[i] = particles.number(Density<float, 3>::info, i);
     frame.pressures[i] = particles.number(Pressure<float, 3>::info, i);
+    if (several)
+      frame.materials[i] =
+          static_cast<std::uint8_t>(particles.number(MaterialNumber<float, 3>::info, i));
   }
   return frame;
 }
@@ -185,17 +189,29 @@ int Engine::run_leg(int budget, Executor::Times* times) {
   const int taken = budget - static_cast<int>(globals[RIADA_WORD(clock.budget)]);
   remaining_ = globals[RIADA_WORD(clock.remaining)];
   steps_ += taken;
+  if (setup_.method == Method::dfsph) take_effort(globals);
   if (globals[RIADA_WORD(clock.diverged)] != 0) report_divergence();
   make_room();
   return taken;
 }
 
+void Engine::take_effort(const std::array<float, most_globals>& globals) {
+  const auto effort = from_numbers<float, Effort<float>>(
+      [&](std::size_t k) { return globals[RIADA_WORD(effort) + k]; });
+  convergence_.density_iterations += std::llrint(effort.density_rounds);
+  convergence_.divergence_iterations += std::llrint(effort.divergence_rounds);
+  convergence_.unconverged_solves += std::llrint(effort.failures);
+  convergence_.worst_error = std::max<double>(convergence_.worst_error, effort.worst_error);
+  executor_->write_globals(to_numbers<float>(Effort<float>{}), RIADA_WORD(effort));
+}
+
 std::future<Frame> Engine::frame() {
   executor_->run(setup_.solver.report);
-  return std::async(
-      std::launch::deferred,
-      [copy = executor_->read_particles(), space = setup_.layout.space, now = time(),
-       poses = poses()]() mutable { return frame_of(copy.get(), space, now, std::move(poses)); });
+  return std::async(std::launch::deferred,
+                    [copy = executor_->read_particles(), space = setup_.layout.space, now = time(),
+                     poses = poses(), several = setup_.features.several]() mutable {
+                      return frame_of(copy.get(), space, now, std::move(poses), several);
+                    });
 }
 
 void Engine::report_divergence() {
@@ -203,12 +219,13 @@ void Engine::report_divergence() {
   const auto calmer = [](float a, float b) { return !std::isnan(a) && !(a >= b); };
   const auto densest = std::max_element(last.densities.begin(), last.densities.end(), calmer);
   const Vector& place = last.positions[densest - last.densities.begin()];
-  throw RunError(
-      fmt::format("the fluid diverged at t = {:g} s, near [{:g}]; {}", time(),
-                  fmt::join(place.begin(), place.begin() + setup_.layout.dimensions, ", "),
-                  setup_.settings.time_step > 0 ? "shorten solver.time_step, or leave it out"
-                                                : "raise solver.sound_speed or solver.stiffness, "
-                                                  "and look there for fluid that solids squeeze"));
+  throw RunError(fmt::format(
+      "the fluid diverged at t = {:g} s, near [{:g}]; {}", time(),
+      fmt::join(place.begin(), place.begin() + setup_.layout.dimensions, ", "),
+      setup_.settings.time_step > 0    ? "shorten solver.time_step, or leave it out"
+      : setup_.method == Method::dfsph ? "look there for fluid that solids squeeze"
+                                       : "raise solver.sound_speed or solver.stiffness, "
+                                         "and look there for fluid that solids squeeze"));
 }
 
 }  // namespace riada

@@ -43,6 +43,7 @@ class Engine {
   void let_solids_move();
   void begin_leg(double target);
   int run_leg(int budget, Executor::Times* times);
+  void take_effort(const std::array<float, most_globals>& globals);
   [[noreturn]] void report_divergence();
 
   Setup setup_;  ///< Its particles have gone to the executor.

@@ -145,7 +145,8 @@ std::size_t add_openings(StageWriter& writer, const Scene& scene, double radius)
                        .pitch = narrow(layer.pitch),
                        .first_point = writer.next_record(),
                        .points = static_cast<float>(layer.points.size()),
-                       .direction = narrow(point_of(emitter.opening.direction))});
+                       .direction = narrow(point_of(emitter.opening.direction)),
+                       .material = static_cast<float>(emitter.material)});
     for (const Point& point : layer.points) writer.add_record(point - writer.origin, 0);
     most += layer.points.size();
   }

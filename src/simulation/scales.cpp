@@ -1,6 +1,7 @@
 #include "simulation/scales.hpp"
 
 #include "geometry/filling.hpp"
+#include "simulation/materials.hpp"
 #include "simulation/solids.hpp"
 
 namespace riada {
@@ -23,7 +24,8 @@ double driven_speed(const Scene& scene) {
   const double drive = length(point_of(scene.gravity) - borne_gravity(scene));
   const bool gripped = std::any_of(scene.solids.begin(), scene.solids.end(),
                                    [](const Solid& solid) { return solid.wall == Wall::no_slip; });
-  const double settling = power<2>(fluid_width(scene)) / (8 * scene.material.kinematic_viscosity);
+  const double settling =
+      power<2>(fluid_width(scene)) / (8 * range_of(scene, &Material::kinematic_viscosity).first);
   return drive * (gripped ? std::min(scene.duration, settling) : scene.duration);
 }
 
@@ -131,13 +133,18 @@ double reference_speed(const Scene& scene, double start) {
         std::max(start, top_speed(solid, scene.dimensions, solid.velocity, solid.angular_velocity));
   // The middle of a pipe runs at up to twice the speed of its inlet.
   for (const Emitter& emitter : scene.emitters) start = std::max(start, 2 * top_speed(emitter));
-  const double speed = std::sqrt(power<2>(start + driven_speed(scene)) + 2 * greatest_fall(scene));
+  // Laplace's pressure in a drop, which may be one that has broken off.
+  const double tautness = 4 * range_of(scene, &Material::surface_tension).second /
+                          (range_of(scene, &Material::density).second *
+                           std::min(fluid_width(scene), 16 * scene.spacing));
+  const double speed =
+      std::sqrt(power<2>(start + driven_speed(scene)) + 2 * greatest_fall(scene) + tautness);
   return speed > 0 ? speed : fluid_width(scene) / scene.duration;
 }
 
 double briskness(const Scene& scene, double speed) {
-  return std::sqrt(speed /
-                   std::max(speed, scene.material.kinematic_viscosity / fluid_width(scene)));
+  return std::sqrt(speed / std::max(speed, range_of(scene, &Material::kinematic_viscosity).second /
+                                               fluid_width(scene)));
 }
 
 double sound_speed(const Scene& scene, double speed, double mach) {

@@ -6,10 +6,10 @@
 #include "backends/backends.hpp"
 #include "neighbors/cpu_index.hpp"
 #include "neighbors/plan.hpp"
-#include "physics/tait.hpp"
 #include "riada/error.hpp"
 #include "scene/formula.hpp"
 #include "simulation/indexing.hpp"
+#include "simulation/materials.hpp"
 #include "simulation/openings.hpp"
 #include "simulation/scales.hpp"
 #include "simulation/solids.hpp"
@@ -19,6 +19,8 @@ namespace {
 
 constexpr double most_particles = 2e9;
 constexpr double most_spacings = 5e5;  // Across a scene. Beyond, floats could not place a wall.
+constexpr double default_tolerance = 1e-4;
+constexpr int default_iterations = 100;
 constexpr double gibibyte = 1 << 30;
 
 Device usable_device(Backend backend) {
@@ -88,17 +90,34 @@ void require_sound_sizes(const Scene& scene, const Box& bounds, double radius) {
 }
 
 Settings<float> settings_of(const Scene& scene, const Survey& survey) {
-  return {.spacing = narrow(scene.spacing),
-          .radius = narrow(survey.radius),
-          .particle_volume = narrow(scene.particle_volume),
-          .rest_density = narrow(scene.material.density),
-          .viscosity = narrow(scene.material.kinematic_viscosity),
-          .stiffness = narrow(power<2>(survey.sound_speed)),
-          .time_step = narrow(scene.solver.time_step.value_or(0)),
-          .longest_step = 0,
-          .gravity = narrow(point_of(scene.gravity)),
-          .briskness = narrow(briskness(scene, survey.reference_speed)),
-          .lightness = narrow(lightness_of(scene, survey.radius))};
+  return {
+      .spacing = narrow(scene.spacing),
+      .radius = narrow(survey.radius),
+      .particle_volume = narrow(scene.particle_volume),
+      .rest_density = narrow(scene.material.density),
+      .viscosity = narrow(scene.material.kinematic_viscosity),
+      .stiffness = narrow(power<2>(survey.sound_speed)),
+      .time_step = narrow(scene.solver.time_step.value_or(0)),
+      .longest_step = 0,
+      .gravity = narrow(point_of(scene.gravity)),
+      .briskness = narrow(briskness(scene, survey.reference_speed)),
+      .lightness = narrow(lightness_of(scene, survey.radius)),
+      .tension = narrow(scene.material.surface_tension),
+      .blend = blend_of(scene),
+      .rigid = flag<float>(scene.solver.method == Method::dfsph),
+      .tolerance = narrow(scene.solver.tolerance.value_or(default_tolerance)),
+      .most_rounds = static_cast<float>(scene.solver.max_iterations.value_or(default_iterations))};
+}
+
+/// Viscosity is solved for where that pays. A step of wcsph then costs about as much as 8 others.
+bool is_staged(const Setup& setup) {
+  if (setup.method != Method::wcsph) return setup.method == Method::dfsph;
+  Settings<float> staged = setup.settings;
+  staged.staged = 1;
+  const auto step = [&](const Settings<float>& settings) {
+    return setup.solver.rest_step(settings, setup.layout.dimensions);
+  };
+  return staged.blend.mixed > 0 || step(staged) > 8 * step(setup.settings);
 }
 
 /// A scene that deletes particles may never hold all that it emits, nor a tank more than its fill.
@@ -150,6 +169,7 @@ void set_the_stage(const Scene& scene, Setup& setup) {
   const Signal<float> gravity = writer.add_signal(scene.gravity_variation, 1);
   writer.directory.gravity = writer.add(std::vector{gravity}).first;
   setup.timeline.gravity = writer.value_of(gravity, 0);
+  add_materials(writer, scene);
   setup.layout.stage = writer.finish();
 
   const bool moves = std::ranges::any_of(scene.solids, &Solid::moves);
@@ -162,8 +182,12 @@ void set_the_stage(const Scene& scene, Setup& setup) {
       .deletes = !scene.sinks.empty() || !scene.outlets.empty(),
       .plain = setup.settings.sealed == 0 && writer.directory.zones.count == 0 && !slides,
       .solids = moves || writer.directory.measured > 0 ? static_cast<int>(scene.solids.size()) : 0,
-      .contact_points = contact_points};
+      .contact_points = contact_points,
+      .several = scene.material_count() > 1,
+      .taut = setup.settings.tension + setup.settings.blend.tautest > 0,
+      .staged = setup.settings.staged > 0};
   setup.solver = make_solver(setup.method, setup.features);
+  setup.layout.fields = setup.solver.fields();
   for (const Solid& solid : scene.solids)
     setup.centers.push_back(vector_of(center_of(solid, scene.dimensions)));
 }
@@ -206,9 +230,11 @@ Particles make_particles(const Scene& scene, const std::vector<Seed>& seeds, con
     for (int a = 0; a < scene.dimensions; ++a) {
       particles.set_number(Velocity<float, 3>::info, i, a, seed.velocity[a]);
     }
-    if (const auto& field = setup.solver.compression) {
-      particles.set_number(*field, i, 0,
-                           tait::hydrostatic_compression(seed.head / setup.settings.stiffness));
+    if (const auto& field = setup.solver.pressure)
+      particles.set_number(*field, i, 0, setup.solver.at_head(setup.settings, seed.head));
+    if (setup.features.several) {
+      particles.set_number(MaterialNumber<float, 3>::info, i, 0,
+                           static_cast<double>(scene.fluids[seed.block].material));
     }
   });
   return particles;
@@ -264,6 +290,8 @@ Setup prepare(const Scene& scene, Backend backend) {
   require_slow_emitters(scene, survey.sound_speed);
   setup.settings = settings_of(scene, survey);
   setup.settings.sealed = flag<float>(filling.sealed && !may_open(scene, count));
+  setup.settings.closed = setup.settings.sealed * flag<float>(scene.outlets.empty());
+  setup.settings.staged = flag<float>(is_staged(setup));
   survey.time_step = choose_time_step(setup, setup.settings, scene.solver.time_step_source);
 
   setup.enclosure = enclosure_of(scene, filling.enclosure);

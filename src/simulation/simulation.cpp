@@ -99,10 +99,11 @@ void Simulation::steer(const std::string& solid, const Vector& velocity,
 
 Parameters Simulation::parameters() const {
   const Settings<float>& settings = state_->engine.setup().settings;
-  return {vector_of(widen(settings.gravity)),
-          {settings.rest_density, settings.viscosity},
-          std::sqrt(double{settings.stiffness}),
-          settings.time_step};
+  return {
+      vector_of(widen(settings.gravity)),
+      {settings.rest_density, settings.viscosity, settings.tension, state_->scene.material.name},
+      std::sqrt(double{settings.stiffness}),
+      settings.time_step};
 }
 
 void Simulation::change(const Parameters& parameters) {
@@ -124,6 +125,8 @@ void Simulation::change(const Parameters& parameters) {
   settings.viscosity = narrow(parameters.material.kinematic_viscosity);
   settings.stiffness = narrow(power<2>(parameters.sound_speed));
   settings.time_step = narrow(parameters.time_step);
+  if (narrow(parameters.material.surface_tension) != settings.tension)
+    throw InputError("the surface tension cannot change during a run; set it in the scene");
   choose_time_step(engine.setup(), settings, "time_step");
   engine.change(settings);
   engine.settle();

@@ -90,10 +90,11 @@ void store_particles(Tensors& tensors, const Particles& particles, const Setup& 
   tensors["velocities"] = {std::move(velocities), 3};
   tensors["origin"] = {std::vector(space.origin.begin(), space.origin.end())};
   tensors["unit"] = {std::vector(space.unit.begin(), space.unit.end())};
-  for (const FieldInfo& field : setup.solver.carried) {
-    std::vector<float> values(particles.size());
-    for (std::size_t i = 0; i < values.size(); ++i) values[i] = particles.number(field, i);
-    tensors[std::string(field.name)] = {std::move(values)};
+  for (const auto& [field, width, required] : setup.solver.carried) {
+    std::vector<float> values(width * particles.size());
+    for (std::size_t k = 0; k < values.size(); ++k)
+      values[k] = particles.number(field, k / width, static_cast<int>(k % width));
+    tensors[std::string(field.name)] = {std::move(values), static_cast<std::size_t>(width)};
   }
 }
 
@@ -115,9 +116,12 @@ Particles load_particles(const Tensors& tensors, const Setup& setup) {
       particles.set_number(Velocity<float, 3>::info, i, a, velocities[3 * i + a]);
     }
   }
-  for (const FieldInfo& field : setup.solver.carried) {
-    const auto& values = numbers_in<float>(tensors, std::string(field.name), ids.size());
-    for (std::size_t i = 0; i < ids.size(); ++i) particles.set_number(field, i, 0, values[i]);
+  for (const auto& [field, width, required] : setup.solver.carried) {
+    const std::string name(field.name);
+    if (!required && !tensors.contains(name)) continue;
+    const auto& values = numbers_in<float>(tensors, name, width * ids.size());
+    for (std::size_t k = 0; k < values.size(); ++k)
+      particles.set_number(field, k / width, static_cast<int>(k % width), values[k]);
   }
   return particles;
 }
@@ -131,6 +135,12 @@ Tensors Engine::snapshot() {
   tensors["counts"] = {
       std::vector<std::int64_t>{static_cast<std::int64_t>(steps_), executor_->tally().next_id,
                                 static_cast<std::int64_t>(capacity_), setup_.features.solids}};
+  if (setup_.method == Method::dfsph) {
+    const auto& [density, divergence, failures, worst] = convergence_;
+    tensors["convergence"] = {std::vector<double>{static_cast<double>(density),
+                                                  static_cast<double>(divergence),
+                                                  static_cast<double>(failures), worst}};
+  }
   Common<float> globals = common_of(*executor_);
   for (const auto& [name, numbers] : changing(globals))
     tensors[name] = {std::vector(numbers.begin(), numbers.end())};
@@ -159,6 +169,11 @@ void Engine::restore(const Tensors& snapshot) {
       std::copy_n(std::exchange(next, next + width), width, part.begin());
   }
 
+  if (setup_.method == Method::dfsph) {
+    const auto& past = numbers_in<double>(snapshot, "convergence", 4);
+    const auto whole = [&](int k) { return static_cast<std::uint64_t>(std::llrint(past[k])); };
+    convergence_ = {whole(0), whole(1), whole(2), past[3]};
+  }
   leg_end_ = leg[0];
   remaining_ = static_cast<float>(leg[1]);
   steps_ = counts[0];

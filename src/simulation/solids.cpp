@@ -5,6 +5,7 @@
 #include "geometry/outline.hpp"
 #include "program/storage.hpp"
 #include "riada/error.hpp"
+#include "simulation/materials.hpp"
 
 namespace riada {
 namespace {
@@ -13,13 +14,14 @@ namespace {
 struct Heft {
   double mass;
   Matrix<double, 3> inertia;
+  double agility;
   double lightness;
 };
 
 /// A centre that is not the centroid moves the mass, and leaves its spread as the shape's.
 Heft heft_of(const Solid& solid, const Body& body, const Scene& scene, double radius) {
   const MassProperties shape = mass_properties(solid.shape, scene.dimensions);
-  Heft heft{body.mass.value_or(body.density.value_or(0) * shape.volume), {}, 0};
+  Heft heft{body.mass.value_or(body.density.value_or(0) * shape.volume), {}, 0, 0};
   if (!(heft.mass > 0 && shape.volume > 0)) {
     throw InputError(solid.source + ": a free body needs a volume; close its mesh");
   }
@@ -30,7 +32,8 @@ Heft heft_of(const Solid& solid, const Body& body, const Scene& scene, double ra
     if (scene.dimensions == 3 || k == 2)
       ease = std::max(ease, shape.inertia[k][k] / shape.volume / heft.inertia.rows[k][k]);
   }
-  heft.lightness = scene.material.density * shape.area * radius * ease;
+  heft.agility = ease;
+  heft.lightness = scene.material.density / blend_of(scene).least_ease * shape.area * radius * ease;
   return heft;
 }
 
@@ -45,6 +48,7 @@ void set_free(Build<float>& build, const Heft& heft, const Body& body, int dimen
   const auto& rows = heft.inertia.rows;
   const double trace = rows[0][0] + rows[1][1] + rows[2][2];
   build.inverse_mass = narrow(1 / heft.mass);
+  build.agility = narrow(heft.agility);
   build.inverse_moment = narrow(1 / trace);
   for (int k = 0; k < 3; ++k) {
     build.inertia.rows[k] = narrow((1 / trace) * rows[k]);
@@ -104,6 +108,7 @@ void add_rows(StageWriter& writer, const Scene& scene, double radius) {
     barrier.hollow = flag<float>(solid.container);
     barrier.measured = flag<float>(is_measured(scene, k));
     barrier.firmness = barrier.cushion = 1;
+    barrier.wetting = narrow(std::cos(radians_per_degree * solid.contact_angle));
     writer.directory.measured = std::max(writer.directory.measured, barrier.measured);
     if (!solid.body) continue;
     const Heft heft = heft_of(solid, *solid.body, scene, radius);
@@ -133,7 +138,7 @@ double lightness_of(const Scene& scene, double radius) {
 
 int add_solids(StageWriter& writer, const Scene& scene, double radius) {
   (scene.dimensions == 2 ? add_rows<2> : add_rows<3>)(writer, scene, radius);
-  writer.data.sums = scene.solids.size() * static_cast<std::size_t>(Slot::count);
+  writer.data.sums += scene.solids.size() * static_cast<std::size_t>(Slot::count);
   writer.directory.contact_points = writer.next_record();
   for (std::size_t k = 0; k < scene.solids.size(); ++k) {
     const Solid& solid = scene.solids[k];

@@ -47,10 +47,15 @@ struct PlanSolids : ForEachItem {
   }
 };
 
+/// A fluid that does not yield answers a body's acceleration at once, with all the mass that the
+/// body drags along. A lighter body would overshoot, more in each step. So it takes up a change of
+/// its load only by a share (Schwarz, Kempe and Fröhlich 2015), and none of the impulse is lost. A
+/// thick fluid's drag would overshoot too, and is made implicit. Both masses are generous.
 template <class R, int D>
 struct MoveSolids : ForEachItem {
   static constexpr std::string_view name = "move_solids";
   using Globals = Common<R>;
+  static constexpr float dragged_depth = 0.3f;  // In units of the wet surface's width.
 
   RIADA_SHARED static void each(const Globals& g, const R& k, const auto& stage) {
     auto solid = SolidRows<R, D>::read(stage, k);
@@ -59,18 +64,31 @@ struct MoveSolids : ForEachItem {
     solid.barrier.shape.center = solid.barrier.goal.center;
     solid.barrier.carriage.axes = solid.barrier.goal.axes;
 
+    const Settings<R>& settings = g.settings;
+    const R area = take_total(stage, slot_of(k, Slot::wet)) * settings.template particle_mass<D>() /
+                   (settings.rest_density * settings.radius);
+    const R per_depth = build.agility * area * settings.rest_density / settings.blend.least_ease;
+    const R dragged =
+        settings.rigid * flag<R>(g.clock.dt > 0.0f) * dragged_depth * (D == 3 ? sqrt(area) : area);
+    const R share = 1.0f / (1.0f + per_depth * dragged);
+    const R gripped = 2.0f * g.thick * max(settings.viscosity, settings.blend.thickest) *
+                      g.clock.dt / settings.spacing;
+    const R kick = g.clock.kick() / (1.0f + per_depth * gripped);
+
     const Wrench<R> sum = take_wrench(stage, k, Slot::fluid);
-    const R energy = g.settings.template particle_mass<D>() * g.settings.stiffness;
-    mover.load.force = (energy / g.settings.radius) * sum.force;
-    mover.load.torque = energy * sum.torque + cross(mover.rotation * build.arm, mover.load.force);
+    const R energy = settings.template particle_mass<D>() * settings.stiffness;
+    const Vec<R, 3> force = (energy / settings.radius) * sum.force;
+    const Vec<R, 3> torque = energy * sum.torque + cross(mover.rotation * build.arm, force);
+    mover.load = {(1.0f - share) * mover.load.force + share * force,
+                  (1.0f - share) * mover.load.torque + share * torque};
 
     const Matrix<R, 3> axes = mover.rotation.template axes<3>();
     const Vec<R, 3> wobble =
         inverse_or_zero(build.inverse_moment) * cross(build.momentum(axes, mover.spin), mover.spin);
     const Vec<R, 3> acceleration = build.inverse_mass * mover.load.force + g.template gravity<3>();
     mover.yield = build.yield(axes);
-    mover.push(g.clock.kick() * build.along(acceleration),
-               g.clock.kick() * (mover.yield * (mover.load.torque + wobble)));
+    mover.push(kick * build.along(acceleration),
+               kick * (mover.yield * (mover.load.torque + wobble)));
     solid.write(stage);
   }
 };

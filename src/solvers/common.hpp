@@ -2,12 +2,24 @@
 
 #include <cstddef>
 
+#include "physics/matter.hpp"
 #include "physics/walls.hpp"
 #include "physics/zones.hpp"
 #include "program/pass.hpp"
 
 // What all solvers share: the settings, the pointer, and the clock that chooses each time step.
 namespace riada {
+
+/// The extremes among the materials. The first one's viscosity and tension may change, and are left
+/// out.
+template <class R>
+struct Blend {
+  R mixed;  ///< 1 if their densities or viscosities differ.
+  R least_ease;
+  R greatest_ease;
+  R thickest;
+  R tautest;
+};
 
 /// Written by the host, at any step's end.
 template <class R>
@@ -25,6 +37,13 @@ struct Settings {
   R briskness;   ///< Under 1 where viscosity, and not the flow, sets the speed of sound.
   R lightness;   ///< The mass of the fluid within a radius of a free body, over that of the body.
   R least_room;  ///< A leg ends when there is room for fewer new particles.
+  R tension;     ///< N/m. Like the density and the viscosity, that of the first material.
+  Blend<R> blend;
+  R closed;  ///< 1 if it is sealed, and has no outlet.
+  R staged;  ///< 1 if solves come between the forces and the move.
+  R rigid;   ///< 1 if one of them keeps the fluid from yielding.
+  R tolerance;
+  R most_rounds;
 
   template <int D>
   [[nodiscard]] RIADA_SHARED R particle_mass() const {
@@ -81,6 +100,25 @@ struct Timeline {
   R due;              ///< Particles that the emitters add in this step.
 };
 
+/// The weights of an accelerated iteration, and what decides its end.
+template <class R>
+struct Iteration {
+  R done;
+  R rounds;
+  R error;
+  R gain;
+  Vec<R, 2> weights;
+};
+
+/// What the pressure solves have done since the host last cleared it.
+template <class R>
+struct Effort {
+  R density_rounds;
+  R divergence_rounds;
+  R failures;
+  R worst_error;
+};
+
 /// The start of every solver's globals.
 template <class R>
 struct Common {
@@ -89,27 +127,40 @@ struct Common {
   Settings<R> settings;
   Pointer<R> pointer;
   Timeline<R> timeline;
+  R thick;  ///< 1 if viscosity is solved for.
+  Iteration<R> iteration;
+  Effort<R> effort;
 
   template <int D>
   [[nodiscard]] RIADA_SHARED Vec<R, D> gravity() const {
     return leading<D>(settings.gravity + timeline.gravity);
   }
 
-  [[nodiscard]] RIADA_SHARED Scales<R> scales() const {
-    return {1.0f / settings.radius, settings.radius / settings.stiffness};
+  /// The first material, for a pass that does not read a particle's own.
+  [[nodiscard]] RIADA_SHARED Matter<R> matter(const auto& stage, const auto& self) const {
+    const Matter<R> first{1.0f, settings.viscosity, settings.tension};
+    if constexpr (requires { self.material; })
+      return matter_of(stage, self.material, first);
+    else
+      return first;
   }
 
-  /// Ends a particle's step: the zones have their say, and then the walls.
+  [[nodiscard]] RIADA_SHARED Scales<R> scales(const R& ease) const {
+    return {1.0f / settings.radius, settings.radius / (settings.stiffness * ease)};
+  }
+
+  /// Ends a particle's step: the zones have their say, and then the walls. `wanted` has the
+  /// displacement beyond that of its velocity.
   template <int D>
   [[nodiscard]] RIADA_SHARED Motion<R, D> move(const auto& stage, const Vec<R, D>& position,
-                                               const Influence<R, D>& zones, Vec<R, D> velocity,
-                                               const Vec<R, D>& shift, const R& restitution) const {
-    velocity = select(zones.driven > 0.0f, zones.velocity,
-                      (1.0f / (1.0f + zones.calming * clock.dt)) * velocity);
-    Scales<R> impulses = scales();
+                                               const Influence<R, D>& zones,
+                                               const Motion<R, D>& wanted, Scales<R> impulses,
+                                               const R& restitution) const {
+    const Vec<R, D> velocity = select(zones.driven > 0.0f, zones.velocity,
+                                      (1.0f / (1.0f + zones.calming * clock.dt)) * wanted.velocity);
     impulses.inverse_acceleration = impulses.inverse_acceleration * inverse_or_zero(clock.kick());
     Motion<R, D> motion =
-        confine(stage, position, Motion<R, D>{clock.dt * velocity + shift, velocity},
+        confine(stage, position, Motion<R, D>{clock.dt * velocity + wanted.displacement, velocity},
                 Guard<R>{settings.spacing, settings.radius, restitution}, impulses);
     motion.displacement[0] = select(zones.deleted > 0.0f, R(deletion), motion.displacement[0]);
     return motion;

@@ -20,6 +20,7 @@ struct Nozzle {
   R first_point;  ///< The record of the first place in a layer.
   R points;
   Vec<R, 3> direction;
+  R material;
 };
 
 /// Emitter k has zone k.
@@ -58,10 +59,10 @@ struct Emit {
   static constexpr std::string_view name = "emit";
   using Globals = Common<R>;
   using Self = Fields<R, D, Serial>;
-  using Result = Fields<R, D, Velocity, Displacement>;
+  using Result = Fields<R, D, Velocity, Displacement, MaterialNumber>;
 
   RIADA_SHARED Result finish(const Globals&, const Self& self, const auto& stage) const {
-    const auto place = [&](Motion<R, D>& born, const Nozzle<R>& nozzle, const R&) {
+    const auto place = [&](Result& born, const Nozzle<R>& nozzle, const R&) {
       const R nth = self.serial - nozzle.first_serial;
       const auto own = min(nth + 1.0f, nozzle.due - nth) > 0.0f;
       const Vec<R, D> direction = leading<D>(nozzle.direction);
@@ -69,10 +70,9 @@ struct Emit {
           leading<D>(stage.look_record(select(own, nozzle.first_point + nth, 0.0f)));
       born.displacement = select(own, point + nozzle.travel * direction, born.displacement);
       born.velocity = select(own, nozzle.speed * direction, born.velocity);
+      born.material = select(own, nozzle.material, born.material);
     };
-    const Motion<R, D> born =
-        fold<Nozzle<R>>(stage, directory_of<R>(stage).nozzles, Motion<R, D>{}, place);
-    return {{born.velocity}, {born.displacement}};
+    return fold<Nozzle<R>>(stage, directory_of<R>(stage).nozzles, Result(), place);
   }
 };
 

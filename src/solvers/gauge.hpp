@@ -17,7 +17,7 @@ struct ReadGauge {
   static constexpr std::string_view name = "read_gauge";
   using Globals = Common<R>;
   using Self = Fields<R, D>;
-  using Other = Fields<R, D, Velocity, Density, Pressure>;
+  using Other = Fields<R, D, Velocity, Bulk, Pressure>;
   using Result = Fields<R, D, Velocity, Pressure, Fill>;
 
   R weights{};
@@ -27,7 +27,7 @@ struct ReadGauge {
   RIADA_SHARED void pair(const Globals& globals, const Self&, const Other& other,
                          const Vec<R, D>& separation) {
     const R u = nearness(length(separation), R(1.0f / globals.settings.radius));
-    const R weight = Wendland<D>::shape(u) / max(other.density, negligible);
+    const R weight = Wendland<D>::shape(u) * other.bulk;
     weights += weight;
     pressure += weight * other.pressure;
     velocity += weight * other.velocity;
@@ -36,10 +36,10 @@ struct ReadGauge {
   RIADA_SHARED Result finish(const Globals& globals, const Self&, const auto&) const {
     constexpr float least_fill = 0.05f;
     const Settings<R>& settings = globals.settings;
-    const R mass = settings.rest_density * settings.particle_volume *
-                   Wendland<D>::constant(R(settings.radius / settings.spacing));
-    const R fill = mass * weights;
-    const R scale = mass / max(fill, least_fill);
+    const R volume =
+        settings.particle_volume * Wendland<D>::constant(R(settings.radius / settings.spacing));
+    const R fill = volume * weights;
+    const R scale = volume / max(fill, least_fill);
     return {{scale * velocity}, {scale * pressure}, {fill}};
   }
 };

@@ -1,13 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "physics/real.hpp"
 
 namespace riada {
 
-/// How a point of the lattice counts, by its first coordinate x.
-enum class Weight { one, x_squared, positive_x };
+/// How a point of the lattice counts, by its first coordinate x. `beyond` is 1 where x > 0.
+enum class Weight { one, x_squared, positive_x, beyond };
 
 constexpr int lattice_reach = 4;  // The largest support.
 
@@ -22,8 +23,8 @@ constexpr auto lattice_shells(int dimensions, Weight weight) {
         if (squared >= shells.size()) continue;
         shells[squared] += weight == Weight::one         ? 1
                            : weight == Weight::x_squared ? x * x
-                           : x > 0                       ? x
-                                                         : 0;
+                           : weight == Weight::beyond    ? static_cast<int>(x > 0)
+                                                         : std::max(x, 0);
       }
     }
   }

@@ -17,8 +17,13 @@ struct Features {
   bool plain = true;  ///< No solid slides, there is no zone, and the fluid is not sealed in.
   int solids = 0;     ///< All of them, if any moves or is measured.
   int contact_points = 0;
+  bool several = false;  ///< Materials.
+  bool taut = false;     ///< One has surface tension.
+  bool staged = false;   ///< See Settings::staged.
 
-  [[nodiscard]] bool on_plain_stage() const { return plain && solids == 0; }
+  [[nodiscard]] bool on_plain_stage() const {
+    return plain && solids == 0 && !several && !taut && !staged;
+  }
 };
 
 /// A method as a simulation needs it.
@@ -32,11 +37,18 @@ struct Solver {
   double support = 0;  ///< The default radius, in spacings.
   double mach = 0;     ///< The fastest flow expected, over the default speed of sound.
 
-  /// The field that takes rho / rho0 - 1 at the start, if the positions do not decide it.
-  std::optional<FieldInfo> compression;
+  /// The field that holds the pressure at the start, if the positions do not decide it, and its
+  /// value for a `head`: the pressure over the density of the first material.
+  std::optional<FieldInfo> pressure;
+  double (*at_head)(const Settings<float>& settings, double head) = nullptr;
 
   /// What a checkpoint needs of a particle beside its position, velocity and id.
-  std::vector<FieldInfo> carried;
+  struct Carried {
+    FieldInfo field;
+    int width = 1;
+    bool required = true;  ///< If not, a checkpoint without it stands for zeros.
+  };
+  std::vector<Carried> carried;
 
   /// The stable time step at rest.
   double (*rest_step)(const Settings<float>& settings, int dimensions) = nullptr;

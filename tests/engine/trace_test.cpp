@@ -22,7 +22,7 @@ sum0 = t6;
 }
 
 TEST(Tracing, PrintsTheSolidsAsALoopThatSkipsFarOnes) {
-  const std::string finish = trace_pass<wcsph::Momentum, 3>().finish;
+  const std::string finish = trace_pass<Momentum, 3>().finish;
   EXPECT_THAT(finish, testing::ContainsRegex("while t[0-9]+ < t[0-9]+ \\{[^}]*if t[0-9]+ \\{"));
 }
 

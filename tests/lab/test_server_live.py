@@ -55,7 +55,7 @@ def test_it_runs_past_the_duration_and_never_ahead_of_the_clock(live):
     assert frame.step_seconds > 0
     status = fetch_json(live, "api/status")
     assert status["error"] is None
-    assert {"sort", "wcsph_plain_momentum"} < {
+    assert {"sort", "plain_momentum"} < {
         p["name"] for p in status["passes"] if p["seconds"] > 0
     }
 

@@ -135,7 +135,7 @@ class CpuExecutor final : public Executor {
   void run_pass(const Program::Step& step) {
     const bool samples = step.kind == Program::Step::Kind::sample;
     const Tally gauge_tally{.count = static_cast<std::uint32_t>(gauges_.size()), .strays = 1};
-    const PassData data{.own = columns_of(samples ? gauges_ : particles_),
+    const PassData data{.own = with_material(columns_of(samples ? gauges_ : particles_)),
                         .particles = columns_of(particles_),
                         .tally = samples ? &gauge_tally : &tally_,
                         .only_new = step.kind == Program::Step::Kind::append,

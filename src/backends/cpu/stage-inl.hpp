@@ -17,12 +17,16 @@ class PackStage {
  public:
   Pack live;  ///< 1 in each lane that has a particle of its own.
 
-  explicit PackStage(const ScalarStage<float>& plain) : plain_(plain), rows_(plain.row_words) {
-    for (std::size_t k = 0; k < rows_.size(); ++k) rows_[k] = plain.rows[k];
+  explicit PackStage(const ScalarStage<float>& plain) : plain_(plain) {}
+  PackStage(const PackStage&) = delete;
+  PackStage& operator=(const PackStage&) = delete;
+  ~PackStage() {
+    for (int slot = 0; slot < solver_slots; ++slot) plain_.add_steps(slot, held_[slot]);
   }
 
   template <class Row>
   [[nodiscard]] const Row& read(const Pack& word) const {
+    if (HWY_UNLIKELY(rows_.empty())) spread_rows();
     return *reinterpret_cast<const Row*>(rows_.data() + static_cast<int>(hn::GetLane(word.raw)));
   }
 
@@ -42,16 +46,29 @@ class PackStage {
   }
 
   void add(const Pack& slot, const Pack& value) const {
-    plain_.add(hn::GetLane(slot.raw), hn::GetLane(hn::SumOfLanes(Floats(), (live * value).raw)));
+    const auto place = static_cast<int>(hn::GetLane(slot.raw));
+    const Sum steps =
+        ScalarStage<float>::steps_of(hn::GetLane(hn::SumOfLanes(Floats(), (live * value).raw)));
+    if (place < solver_slots)
+      held_[place] += steps;
+    else
+      plain_.add_steps(place, steps);
   }
 
  private:
+  HWY_NOINLINE void spread_rows() const {
+    rows_.resize(plain_.row_words);
+    for (std::size_t k = 0; k < rows_.size(); ++k) rows_[k] = plain_.rows[k];
+  }
+
   static hn::Vec<Integers> whole(const Pack& number) {
     return hn::ConvertTo(Integers(), number.raw);
   }
 
   ScalarStage<float> plain_;
-  std::vector<Pack> rows_;
+  mutable std::vector<Pack> rows_;
+  mutable std::array<Sum, solver_slots>
+      held_{};  ///< All particles add to these, so threads would clash.
 };
 
 }  // namespace riada::HWY_NAMESPACE

@@ -207,7 +207,7 @@ class CudaExecutor final : public Executor {
   void launch_pass(const Program::Step& step) {
     const bool samples = step.kind == Program::Step::Kind::sample;
     const Store& own = samples ? gauges_ : particles_;
-    PassData data{.own = own.columns,
+    PassData data{.own = with_material(own.columns),
                   .particles = particles_.columns,
                   .tally = samples ? &status_->gauge_tally : &status_->tally,
                   .only_new = step.kind == Program::Step::Kind::append,

@@ -102,8 +102,10 @@ class WebGpuExecutor final : public Executor {
   }
 
   void write_records(const Particles& particles, std::size_t first) {
-    for (std::size_t r = 0; r < particles.records.size(); ++r)
-      write(record_name(r), first, particles.records[r]);
+    for (std::size_t r = 0; r < particles.records.size(); ++r) {
+      const auto [buffer, start] = record_place(static_cast<int>(r), sizes_);
+      write(buffer, start / sizeof(Record) + first, particles.records[r]);
+    }
   }
 
   template <class T>
@@ -114,7 +116,8 @@ class WebGpuExecutor final : public Executor {
   std::future<Particles> read(std::size_t first, std::size_t count) {
     std::vector<Buffer> copies(layout_.fields.records());
     for (std::size_t r = 0; r < copies.size(); ++r) {
-      copies[r] = gpu_->snapshot(buffers_.at(record_name(r)), first * sizeof(Record),
+      const auto [buffer, start] = record_place(static_cast<int>(r), sizes_);
+      copies[r] = gpu_->snapshot(buffers_.at(buffer), start + first * sizeof(Record),
                                  count * sizeof(Record));
     }
     return std::async(std::launch::deferred, [gpu = gpu_, copies = std::move(copies), count] {

@@ -11,6 +11,12 @@ unsigned records_of(std::span<const FieldInfo> fields) {
   return records;
 }
 
+unsigned buffers_of(unsigned records) {
+  unsigned buffers = 0;
+  for (int r = 0; r < most_records; ++r) buffers |= (records >> r & 1) << buffer_of(r);
+  return buffers;
+}
+
 std::string visit_function(const PassInfo& pass, const TracedPass& traced) {
   std::string code;
   for (std::size_t k = 0; k < traced.sums; ++k)
@@ -19,23 +25,29 @@ std::string visit_function(const PassInfo& pass, const TracedPass& traced) {
          fmt::format(
              "\nfn visit(j: u32) {{\n{}let separation = separation_of(own0, other0);\n{}}}\n",
              for_records(records_of(pass.neighbor_reads) | 1U << low_record,
-                         "let other{0} = record{0}[j];\n"),
+                         "let other{0} = {2};\n", "j"),
              traced.pair);
 }
 
 }  // namespace
 
-std::string for_records(unsigned records, std::string_view form) {
+std::string for_records(unsigned records, std::string_view form, std::string_view index) {
   std::string code;
   for (int r = 0, turn = 0; r < most_records; ++r) {
-    if ((records >> r & 1) != 0) code += fmt::format(fmt::runtime(form), r, turn++);
+    if ((records >> r & 1) == 0) continue;
+    const std::string entry =
+        fmt::format("record{}[{}u * (world.capacity + 1u + world.gauges) + {}]", buffer_of(r),
+                    stretch_of(r), index);
+    code += fmt::format(fmt::runtime(form), r, turn++, entry);
   }
   return code;
 }
 
 std::string bind_records(unsigned records, unsigned written) {
-  return for_records(records & ~written, "@bind var<storage, read> record{0}: array<vec4u>;\n") +
-         for_records(written, "@bind var<storage, read_write> record{0}: array<vec4u>;\n");
+  return for_records(buffers_of(records) & ~buffers_of(written),
+                     "@bind var<storage, read> record{0}: array<vec4u>;\n") +
+         for_records(buffers_of(written),
+                     "@bind var<storage, read_write> record{0}: array<vec4u>;\n");
 }
 
 std::string pass_kernel(const Program::Step& step, const TracedPass& traced) {
@@ -71,10 +83,9 @@ if i >= {end} || state.skipping != 0u {{
                         : step.kind == Kind::append ? "state.first_new"
                                                     : "0u"),
       fmt::arg("end", gauges ? "world.capacity + world.gauges" : "state.count"),
-      fmt::arg("loads", for_records(own, "own{0} = record{0}[i];\n")),
-      fmt::arg("begin", traced.begin), fmt::arg("search", step.pass.pairs ? search : ""),
-      fmt::arg("finish", traced.finish),
-      fmt::arg("stores", for_records(written, "record{0}[i] = own{0};\n")));
+      fmt::arg("loads", for_records(own, "own{0} = {2};\n")), fmt::arg("begin", traced.begin),
+      fmt::arg("search", step.pass.pairs ? search : ""), fmt::arg("finish", traced.finish),
+      fmt::arg("stores", for_records(written, "{2} = own{0};\n")));
 }
 
 std::string item_kernel(const Program::Step& step, const TracedPass& traced) {
@@ -99,7 +110,7 @@ if is_particle(i) {{
 }}
 }}
 )",
-                     bind_records(all, all), for_records(all, "record{0}[i] = vec4u();\n"));
+                     bind_records(all, all), for_records(all, "{2} = vec4u();\n"));
 }
 
 }  // namespace riada::wgsl

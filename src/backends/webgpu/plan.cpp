@@ -1,6 +1,5 @@
 #include "backends/webgpu/plan.hpp"
 
-#include "backends/webgpu/pass_kernel.hpp"
 #include "neighbors/sort.hpp"
 #include "riada/error.hpp"
 
@@ -54,8 +53,10 @@ std::map<std::string, std::size_t> buffer_sizes(const Layout& layout, const Size
       {"members", slots * word},
       {"codes", (slots + code_padding) / 4 * 4 * word},
       {"aside", slots * std::popcount(layout.fields.kept()) * sizeof(Record)}};
-  for (int r = 0; r < layout.fields.records(); ++r)
-    bytes[record_name(r)] = (slots + sizes.gauges) * sizeof(Record);
+  for (int r = 0; r < layout.fields.records(); ++r) {
+    const auto [buffer, first] = record_place(r, sizes);
+    bytes[buffer] = first + (slots + sizes.gauges) * sizeof(Record);
+  }
   return bytes;
 }
 
@@ -151,9 +152,9 @@ void Plan::add_sort(bool moves, std::vector<Op>& ops) {
   const unsigned fields = kept & ~(1U << low_record | 1U << high_record);
   ops.push_back(add_files(
       "sort", {"space", "bins", "sort", "sort_count"},
-      fmt::format(
-          "const moves = {};\n{}fn set_aside(i: u32) {{\n{}}}\n", moves, bind_records(fields, 0),
-          for_records(fields, "aside[(2u + {1}u) * world.capacity + i] = record{0}[i];\n"))));
+      fmt::format("const moves = {};\n{}fn set_aside(i: u32) {{\n{}}}\n", moves,
+                  bind_records(fields & 1U << velocity_record, 0),
+                  for_records(fields, "aside[(2u + {1}u) * world.capacity + i] = {2};\n"))));
   for (const char* round : {"scan_tiles", "scan_starts"}) {
     ops.push_back(add_kernel("sort", read_files({"scan", round}), sizes_.bins / bins_per_tile + 1));
   }
@@ -161,7 +162,7 @@ void Plan::add_sort(bool moves, std::vector<Op>& ops) {
   ops.push_back(add_files(
       "sort", {"sort", "sort_place"},
       fmt::format("{}fn put_back(i: u32, sorted: u32) {{\n{}}}\n", bind_records(kept, kept),
-                  for_records(kept, "record{0}[sorted] = aside[{1}u * world.capacity + i];\n"))));
+                  for_records(kept, "{2} = aside[{1}u * world.capacity + i];\n", "sorted"))));
 }
 
 void Plan::flush_scalars(std::vector<Op>& ops) {

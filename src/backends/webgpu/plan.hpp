@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/webgpu/trace_pass.hpp"
+#include "backends/webgpu/pass_kernel.hpp"
 #include "program/storage.hpp"
 
 // Programs as data for WebGPU: buffers, kernels, and lists of dispatches. A player needs to know
@@ -51,7 +51,11 @@ struct Sizes {
   std::size_t bins = 0;  ///< Of the largest grid that will be used.
 };
 
-inline std::string record_name(std::size_t record) { return fmt::format("record{}", record); }
+/// The buffer that holds a record, and the byte at which it begins there.
+inline std::pair<std::string, std::size_t> record_place(int record, const Sizes& sizes) {
+  const std::size_t stretch = (sizes.capacity + 1 + sizes.gauges) * sizeof(Record);  // Never empty.
+  return {fmt::format("record{}", buffer_of(record)), stretch_of(record) * stretch};
+}
 
 /// The bytes of each buffer.
 std::map<std::string, std::size_t> buffer_sizes(const Layout& layout, const Sizes& sizes);

@@ -132,12 +132,13 @@ struct Integrate {
     const R grip = 2.0f * g.settings.viscosity;
     const Vec<R, D> velocity = (1.0f / (1.0f + grip * walls.friction * dt)) *
                                (self.velocity + dt * (acceleration + grip * walls.drive));
-    press_walls(stage, particle, g.scales(), [&](const WallIntegrals<R, D>& own) {
+    const Scales<R> scales = g.scales(R(1.0f));
+    press_walls(stage, particle, scales, [&](const WallIntegrals<R, D>& own) {
       return grip * (own.drive - own.friction * velocity);
     });
     const Motion<R, D> motion =
-        g.move(stage, self.position, influence_at(stage, self.position, particle.gravity), velocity,
-               Vec<R, D>{}, R(restitution));
+        g.move(stage, self.position, influence_at(stage, self.position, particle.gravity),
+               Motion<R, D>{Vec<R, D>(), velocity}, scales, R(restitution));
     return {{motion.velocity}, {motion.displacement}};
   }
 };
@@ -152,12 +153,13 @@ struct Report {
   static constexpr std::string_view name = "classic_report";
   using Globals = classic::Globals<R>;
   using Self = Fields<R, D, Expansion>;
-  using Result = Fields<R, D, Density, Pressure>;
+  using Result = Fields<R, D, Density, Pressure, Bulk>;
 
   RIADA_SHARED Result finish(const Globals& g, const Self& self, const auto&) const {
     const Settings<R>& settings = g.settings;
     return {{settings.rest_density / self.expansion},
-            {settings.stiffness * settings.rest_density * excess_density(self.expansion)}};
+            {settings.stiffness * settings.rest_density * excess_density(self.expansion)},
+            {self.expansion}};
   }
 };
 
