@@ -24,13 +24,14 @@ nb::object array_of(const std::vector<Element>& values) {
 }
 
 nb::tuple read_frame(Simulation& simulation) {
-  const Frame frame = [&] {
+  Frame frame = [&] {
     const nb::gil_scoped_release released;
     return simulation.frame().get();
   }();
-  return nb::make_tuple(array_of<std::uint32_t>(frame.ids), array_of<double>(frame.positions),
+  frame.materials.resize(frame.ids.size());
+  return nb::make_tuple(array_of<std::int64_t>(frame.ids), array_of<double>(frame.positions),
                         array_of<float>(frame.velocities), array_of<float>(frame.densities),
-                        array_of<float>(frame.pressures));
+                        array_of<float>(frame.pressures), array_of<std::uint8_t>(frame.materials));
 }
 
 void advance_to(Simulation& simulation, double time) {
@@ -70,7 +71,8 @@ void define_state(nb::module_& module) {
       .def_prop_ro("angles", &Pose::angles);
   nb::class_<Material>(module, "Material")
       .def_rw("density", &Material::density)
-      .def_rw("kinematic_viscosity", &Material::kinematic_viscosity);
+      .def_rw("kinematic_viscosity", &Material::kinematic_viscosity)
+      .def_rw("surface_tension", &Material::surface_tension);
   nb::class_<Parameters>(module, "Parameters")
       .def_rw("gravity", &Parameters::gravity)
       .def_rw("material", &Parameters::material)
@@ -84,6 +86,11 @@ void define_state(nb::module_& module) {
       .def_ro("particles_outside", &Census::particles_outside)
       .def_ro("peak_memory_bytes", &Census::peak_memory_bytes)
       .def_ro("state_hash", &Census::state_hash);
+  nb::class_<Convergence>(module, "Convergence")
+      .def_ro("density_iterations", &Convergence::density_iterations)
+      .def_ro("divergence_iterations", &Convergence::divergence_iterations)
+      .def_ro("unconverged_solves", &Convergence::unconverged_solves)
+      .def_ro("worst_error", &Convergence::worst_error);
 }
 
 }  // namespace
@@ -113,6 +120,7 @@ void define_simulation(nb::module_& module) {
       .def("save", &Simulation::save, WithoutGil())
       .def("restore", &Simulation::restore, WithoutGil())
       .def("census", &Simulation::census, WithoutGil())
+      .def("convergence", &Simulation::convergence)
       .def_prop_ro("time", &Simulation::time)
       .def_prop_ro("steps", &Simulation::steps)
       .def_prop_ro("backend",

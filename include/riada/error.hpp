@@ -14,4 +14,9 @@ struct RunError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The fluid itself is at fault, and the device and the disk are still sound.
+struct Divergence : RunError {
+  using RunError::RunError;
+};
+
 }  // namespace riada

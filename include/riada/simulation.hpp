@@ -14,9 +14,13 @@
 
 namespace riada {
 
+class Team;
+struct Teamwork;
+
 struct RunOptions {
   Backend backend = Backend::automatic;
-  int threads = 0;  ///< For the CPU. 0 takes every core.
+  int threads = 0;       ///< For the CPU. 0 takes every core.
+  Team* team = nullptr;  ///< Only the `riada` command has one, under mpirun.
 };
 
 /// What a scene amounts to, known before anything is simulated.
@@ -65,7 +69,7 @@ struct Parameters {
 /// The fluid at one moment, in the scene's coordinates and in no particular order.
 struct Frame {
   double time = 0;
-  std::vector<std::uint32_t> ids;
+  std::vector<std::uint64_t> ids;
   std::vector<Vector> positions;
   std::vector<std::array<float, 3>> velocities;
   std::vector<float> densities;
@@ -144,6 +148,7 @@ class Simulation {
 
   Census census();
   [[nodiscard]] Convergence convergence() const;
+  [[nodiscard]] Teamwork teamwork() const;  ///< With RunOptions::team.
   [[nodiscard]] const Survey& survey() const;
   [[nodiscard]] double time() const;
   [[nodiscard]] std::uint64_t steps() const;

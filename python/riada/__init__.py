@@ -5,10 +5,11 @@ from .frame import Frame
 from .output import Output
 from .search import NeighborIndex, Neighbors, NeighborStatistics, neighbors
 from .simulation import Simulation
-from .state import Census, Parameters, Pose
+from .state import Census, Convergence, Parameters, Pose
 
 __all__ = [
     "Census",
+    "Convergence",
     "Frame",
     "InputError",
     "NeighborIndex",

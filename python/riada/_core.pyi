@@ -20,6 +20,7 @@ class Pose:
 class Material:
     density: float
     kinematic_viscosity: float
+    surface_tension: float
 
 class Parameters:
     gravity: list[float]
@@ -28,6 +29,9 @@ class Parameters:
     time_step: float
 
 class Census: ...
+
+class Convergence:
+    unconverged_solves: int
 
 def load_scene(file_or_example: str, settings: list[str], /) -> Scene: ...
 def parse_scene(text: str, name: str, settings: list[str], /) -> Scene: ...
@@ -48,14 +52,16 @@ class Simulation:
     def save(self, file: str | os.PathLike[str], /) -> None: ...
     def restore(self, file: str | os.PathLike[str], /) -> None: ...
     def census(self) -> Census: ...
+    def convergence(self) -> Convergence: ...
     def frame(
         self,
     ) -> tuple[
-        NDArray[np.uint32],
+        NDArray[np.int64],
         NDArray[np.float64],
         NDArray[np.float32],
         NDArray[np.float32],
         NDArray[np.float32],
+        NDArray[np.uint8],
     ]: ...
 
 class Index:

@@ -10,11 +10,12 @@ class Frame:
     """The fluid at one moment, in the order of the ids. Its arrays are read-only."""
 
     time: float
-    ids: NDArray[np.uint32]
+    ids: NDArray[np.int64]
     positions: NDArray[np.float64]
     velocities: NDArray[np.float32]
     densities: NDArray[np.float32]
     pressures: NDArray[np.float32]
+    materials: NDArray[np.uint8]
 
     @classmethod
     def in_order(cls, time: float, dimensions: int, *arrays: NDArray[Any]) -> Self:

@@ -18,6 +18,20 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
+def _arrays_in(path: Path) -> list[NDArray[Any]]:
+    """Those of a Frame, in its order."""
+    import meshio  # It takes a while to import.
+
+    mesh = meshio.read(path)
+    data = mesh.point_data
+    return [
+        data["id"].astype(np.int64),
+        mesh.points.astype(float),
+        *(data[name] for name in ("velocity", "density", "pressure")),
+        data.get("material", np.zeros(len(mesh.points), np.uint8)),
+    ]
+
+
 class Output:
     """A folder that `riada run` wrote, or is still writing."""
 
@@ -48,14 +62,13 @@ class Output:
         return [time for time, _ in self._frames()]
 
     def frame(self, index: int = -1) -> Frame:
-        import meshio  # It takes a while to import.
-
         time, path = self._frames()[index]
-        mesh = meshio.read(path)
-        ids, *fields = (mesh.point_data[name] for name in ("id", "velocity", "density", "pressure"))
-        return Frame.in_order(
-            time, self.scene["dimensions"], ids, mesh.points.astype(float), *fields
-        )
+        pieces = [path]
+        if path.suffix == ".pvtu":
+            listed = ElementTree.parse(path).iter("Piece")
+            pieces = [path.parent / piece.attrib["Source"] for piece in listed]
+        arrays = map(np.concatenate, zip(*map(_arrays_in, pieces), strict=True))
+        return Frame.in_order(time, self.scene["dimensions"], *arrays)
 
     def plot_probes(self, *names: str) -> "Axes":
         """Plots the named columns over time, or all of them. It needs riada[plot]."""

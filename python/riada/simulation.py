@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from .frame import Frame
-from .state import Census, Parameters, Pose, in_space
+from .state import Census, Convergence, Parameters, Pose, in_space
 
 
 def _plain(value: Any) -> Any:
@@ -43,6 +43,7 @@ class Simulation:
         self._run = _core.Simulation.start(self._scene, backend, threads)
         self._lock = threading.Lock()
         self._frame: Frame | None = None
+        self._warned = False
         for warning in self._run.warnings:
             warnings.warn(warning, stacklevel=2)
 
@@ -50,7 +51,16 @@ class Simulation:
         """Steps exactly so far. After Ctrl-C it stands at the end of a step, and can go on."""
         with self._lock:
             self._frame = None
+            earlier = self._run.convergence().unconverged_solves
             self._run.advance_to(self._run.time + seconds)
+            if self._warned or self._run.convergence().unconverged_solves == earlier:
+                return
+            self._warned = True
+        warnings.warn(
+            f"by t = {self.time:g} s a pressure solve did not converge; raise "
+            "solver.max_iterations or solver.tolerance, and look for fluid that solids squeeze",
+            stacklevel=2,
+        )
 
     def change(
         self,
@@ -60,6 +70,7 @@ class Simulation:
         kinematic_viscosity: float | None = None,
         sound_speed: float | None = None,
         time_step: float | None = None,
+        surface_tension: float | None = None,
     ) -> None:
         """Sets the given `parameters` from the next step on. A time step of 0 adapts."""
         with self._lock:
@@ -70,6 +81,8 @@ class Simulation:
                 now.material.density = density
             if kinematic_viscosity is not None:
                 now.material.kinematic_viscosity = kinematic_viscosity
+            if surface_tension is not None:
+                now.material.surface_tension = surface_tension
             if sound_speed is not None:
                 now.sound_speed = sound_speed
             if time_step is not None:
@@ -111,6 +124,12 @@ class Simulation:
         with self._lock:
             counted = self._run.census()
         return Census(*(getattr(counted, name) for name in Census._fields))
+
+    @property
+    def convergence(self) -> Convergence:
+        with self._lock:
+            counted = self._run.convergence()
+        return Convergence(*(getattr(counted, name) for name in Convergence._fields))
 
     @property
     def parameters(self) -> Parameters:
@@ -157,7 +176,7 @@ class Simulation:
         return self._run.backend
 
     @property
-    def ids(self) -> NDArray[np.uint32]:
+    def ids(self) -> NDArray[np.int64]:
         return self.frame.ids
 
     @property
@@ -175,3 +194,7 @@ class Simulation:
     @property
     def pressures(self) -> NDArray[np.float32]:
         return self.frame.pressures
+
+    @property
+    def materials(self) -> NDArray[np.uint8]:
+        return self.frame.materials

@@ -40,12 +40,18 @@ class Parameters(NamedTuple):
     kinematic_viscosity: float
     sound_speed: float
     time_step: float
+    surface_tension: float
 
     @classmethod
     def of(cls, now: _core.Parameters, dimensions: int) -> Self:
         gravity, fluid = tuple(now.gravity[:dimensions]), now.material
         return cls(
-            gravity, fluid.density, fluid.kinematic_viscosity, now.sound_speed, now.time_step
+            gravity,
+            fluid.density,
+            fluid.kinematic_viscosity,
+            now.sound_speed,
+            now.time_step,
+            fluid.surface_tension,
         )
 
 
@@ -57,3 +63,12 @@ class Census(NamedTuple):
     particles_outside: int
     peak_memory_bytes: int
     state_hash: int
+
+
+class Convergence(NamedTuple):
+    """How the pressure solves of dfsph have fared since the start. Zero for the other methods."""
+
+    density_iterations: int
+    divergence_iterations: int
+    unconverged_solves: int
+    worst_error: float

@@ -1,6 +1,10 @@
 add_library(riada_backends STATIC
   ../program/executor.cpp
   backends.cpp
+  cluster/courier.cpp
+  cluster/executor.cpp
+  cluster/shard.cpp
+  cluster/territory.cpp
   cpu/engine_kernels.cpp
   cpu/executor.cpp
   webgpu/engine_tracers.cpp

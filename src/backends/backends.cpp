@@ -8,6 +8,7 @@
 #include "backends/cuda/executor.hpp"
 #include "backends/webgpu/executor.hpp"
 #include "neighbors/host_memory.hpp"
+#include "riada/error.hpp"
 
 namespace riada {
 namespace {
@@ -38,6 +39,27 @@ Device find_device(Backend backend) {
     if (any ? !gpu.usable : backend == Backend::webgpu) gpu = find_webgpu_device(!any);
   }
   return backend == Backend::cpu || (any && !gpu.usable) ? find_cpu() : gpu;
+}
+
+Device claim_device(Backend backend, Team& team) {
+  if (!team.several()) return find_device(backend);
+  if (backend == Backend::webgpu)
+    throw InputError("the webgpu back end cannot run on several ranks; use cuda or cpu");
+  std::size_t gpu = 0;
+  if constexpr (with_cuda) {
+    if (backend != Backend::cpu) gpu = choose_cuda_device(team.seat().local_rank);
+  }
+  Device device = find_device(backend == Backend::cpu ? backend : Backend::cuda);
+  if (backend == Backend::automatic && !device.usable) device = find_cpu();
+
+  const bool on_cpu = device.backend == Backend::cpu;
+  if (team.any(on_cpu) && team.any(!on_cpu)) {
+    throw InputError(
+        "some ranks have a GPU and some have none; give each one, or add --backend cpu");
+  }
+  const std::vector<std::size_t> gpus = team.join(std::vector{gpu});
+  device.free_bytes /= on_cpu ? team.seat().local_ranks : std::ranges::count(gpus, gpu);
+  return device;
 }
 
 std::unique_ptr<Executor> make_executor(Backend backend, const Layout& layout, int threads) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "cli/messages.hpp"
 #include "io/csv.hpp"
@@ -14,29 +15,42 @@
 namespace riada {
 namespace {
 
+/// Of this rank's share of a frame's pieces.
+std::vector<Moment> capture_pieces(const std::filesystem::path& frame, const Scene& scene,
+                                   const Team& team) {
+  std::vector<Moment> moments;
+  try {
+    const std::vector<std::filesystem::path> pieces = read_pieces(frame);
+    for (std::size_t k = team.rank(); k < pieces.size(); k += team.ranks())
+      moments.push_back(capture_moment(read_frame(pieces[k]), scene));
+  } catch (const InputError& error) {
+    warn(error.what());  // A picture is no reason to give up a run.
+  }
+  return moments;
+}
+
 /// The nearest frame stands in for each of the preview's moments before `time`.
 std::vector<Moment> earlier_moments(const std::vector<ListedFrame>& frames, const Scene& scene,
-                                    double time) {
+                                    double time, Team& team) {
   std::vector<double> times = Schedule(scene).moments();
   std::ranges::reverse(times);
   std::vector<Moment> moments;
+  auto last = frames.end();
   for (const double wanted : times) {
     const auto nearest = std::ranges::min_element(
         frames, {}, [&](const ListedFrame& frame) { return std::abs(frame.time - wanted); });
     if (wanted >= time || nearest == frames.end()) break;
-    if (!moments.empty() && moments.back().time == nearest->time) continue;
-    try {
-      moments.push_back(capture_moment(read_frame(nearest->file), scene));
-    } catch (const InputError& error) {
-      warn(error.what());  // A picture is no reason to give up a run.
-    }
+    if (std::exchange(last, nearest) == nearest) continue;
+    std::vector<Moment> pieces = capture_pieces(nearest->file, scene, team);
+    if (team.any(team.leads() && pieces.empty())) continue;
+    moments.push_back(join_moments(std::move(pieces), scene, team));
   }
   return moments;
 }
 
 }  // namespace
 
-History read_history(const OutputFolder& folder, const Scene& scene, double time) {
+History read_history(const OutputFolder& folder, const Scene& scene, double time, Team& team) {
   const Stop due = Schedule(scene).skip_to(time);
   History history(scene);
   history.last_stop.time = time;
@@ -59,7 +73,7 @@ History read_history(const OutputFolder& folder, const Scene& scene, double time
     if (std::filesystem::exists(file) && series->add_rows(file, keeps_row))
       history.outgrown.push_back(file);
   }
-  history.moments = earlier_moments(history.frames, scene, time);
+  history.moments = earlier_moments(history.frames, scene, time, team);
   return history;
 }
 

@@ -25,7 +25,7 @@ struct History {
 
 /// What an unbroken run would have recorded by `time`, as far as the folder holds it. That leaves
 /// out anything later, and what was recorded only because a run ended then. Throws InputError.
-History read_history(const OutputFolder& folder, const Scene& scene, double time);
+History read_history(const OutputFolder& folder, const Scene& scene, double time, Team& team);
 
 /// Copies a table to a name that ends in `time`, and says so. Throws RunError.
 void keep_aside(const std::filesystem::path& table, double time);

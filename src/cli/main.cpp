@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
+#include <iostream>
 #include <memory>
 
 #include "bench/command.hpp"
@@ -10,6 +11,7 @@
 #include "cli/reports.hpp"
 #include "cli/run.hpp"
 #include "cli/run_options.hpp"
+#include "cluster/launch.hpp"
 #include "import/command.hpp"
 #include "lab/presets.hpp"
 #include "riada/error.hpp"
@@ -18,6 +20,8 @@ namespace riada {
 namespace {
 
 enum ExitStatus { done = 0, failed = 1, bad_input = 2 };
+
+constexpr std::string_view no_mpi = "--no-mpi";
 
 void add_settings_option(CLI::App& command, std::vector<std::string>& settings) {
   command.add_option("--set", settings, "Change a key of the scene, as in solver.method=classic")
@@ -30,7 +34,8 @@ struct SceneArguments {
   std::vector<std::string> settings;
   RunOptions options;
 
-  void add_to(CLI::App& command) {
+  void add_to(CLI::App& command, Team& team) {
+    options.team = &team;
     command
         .add_option("SCENE", scene,
                     fmt::format("A TOML file, or an example: {}", fmt::join(example_names(), ", ")))
@@ -38,12 +43,13 @@ struct SceneArguments {
         ->option_text(" ");
     add_settings_option(command, settings);
     add_run_options(command, options);
+    command.add_flag(std::string(no_mpi))->description("Run by itself, even under mpirun or srun");
   }
 
   [[nodiscard]] Scene load() const { return load_scene(scene, settings); }
 };
 
-void add_run_command(CLI::App& app) {
+void add_run_command(CLI::App& app, Team& team) {
   struct Arguments : SceneArguments {
     std::string folder;
     bool overwrite = false;
@@ -58,7 +64,7 @@ void add_run_command(CLI::App& app) {
       command.add_flag("--overwrite", given->overwrite, "Replace an earlier run in that folder");
   command.add_flag("--resume", given->resume, "Go on from the checkpoint in that folder")
       ->excludes(overwrite);
-  given->add_to(command);
+  given->add_to(command, team);
   command.footer("Ctrl-C stops at the end of a step and saves the output and a checkpoint.");
   command.callback([given] {
     if (given->folder.empty()) throw InputError("--output is empty. Give it a folder's name.");
@@ -69,11 +75,11 @@ void add_run_command(CLI::App& app) {
   });
 }
 
-void add_check_command(CLI::App& app) {
+void add_check_command(CLI::App& app, Team& team) {
   const auto given = std::make_shared<SceneArguments>();
   CLI::App& command = *app.add_subcommand(
       "check", "Show a scene's particles, memory and time step, and run nothing");
-  given->add_to(command);
+  given->add_to(command, team);
   command.callback([given] { report_scene(given->load(), given->options); });
 }
 
@@ -118,12 +124,18 @@ ExitStatus report(ExitStatus status, std::string_view error) {
   return status;
 }
 
-ExitStatus execute(int count, char** arguments) {
+/// It is known before the parsing, so that a fault in the command is also reported only once.
+Team& team_for(const std::vector<std::string_view>& words) {
+  const bool shared = words.size() > 1 && (words[1] == "run" || words[1] == "check");
+  return shared && std::ranges::count(words, no_mpi) == 0 ? launched_team() : Team::alone();
+}
+
+ExitStatus execute(int count, char** arguments, Team& team) {
   CLI::App app("Riada simulates liquids with particles (SPH), on a GPU or a CPU.", "riada");
   app.set_version_flag("--version", "riada " RIADA_VERSION, "Print the version and exit");
   app.require_subcommand(0, 1);
-  add_run_command(app);
-  add_check_command(app);
+  add_run_command(app, team);
+  add_check_command(app, team);
   add_import_command(app);
   add_lab_command(app);
   add_devices_command(app);
@@ -155,11 +167,18 @@ ExitStatus execute(int count, char** arguments) {
 
 int main(int count, char** arguments) {
   using namespace riada;
+  Team* team = &Team::alone();
+  ExitStatus status = done;
   try {
-    return execute(count, arguments);
-  } catch (const InputError& error) {
-    return report(bad_input, error.what());
+    team = &team_for({arguments, arguments + count});
+    if (!team->leads()) std::cerr.setstate(std::ios::failbit);  // Rank 0 speaks for all.
+    status = execute(count, arguments, *team);
+    team->meet();
   } catch (const std::exception& error) {
-    return report(failed, error.what());
+    team->give_up(error);
+    const bool is_input = dynamic_cast<const InputError*>(&error) != nullptr;
+    status = report(is_input ? bad_input : failed, error.what());
   }
+  team->disband(status);
+  return status;
 }

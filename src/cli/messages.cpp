@@ -8,7 +8,7 @@
 
 namespace riada {
 
-void say(std::string_view line) { std::cerr << line << '\n'; }
+void say(std::string_view line) { std::cerr << fmt::format("{}\n", line); }
 
 void warn(std::string_view warning) { say(fmt::format("warning: {}", warning)); }
 

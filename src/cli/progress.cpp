@@ -44,7 +44,9 @@ Progress::Progress(double start, double duration)
       terminal_(isatty(STDERR_FILENO) != 0),
       next_showing_(terminal_ ? bar_pause : least_line_pause) {}
 
-Progress::~Progress() {
+Progress::~Progress() { erase(); }
+
+void Progress::erase() const {
   if (terminal_) std::cerr << erase_line;
 }
 

@@ -20,6 +20,9 @@ class Progress {
   /// Cheap enough to call at any rate.
   void show(double time);
 
+  /// Takes the bar away, so that a message can have its line.
+  void erase() const;
+
  private:
   double start_;  // Simulated, s.
   double duration_;

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <thread>
 #include <utility>
 
 #include "io/preview.hpp"
+#include "io/scene_file.hpp"
 #include "io/whole_file.hpp"
 #include "riada/error.hpp"
 
@@ -37,13 +39,20 @@ void require_finite(const Frame& frame) {
 }  // namespace
 
 Recorder::Recorder(Simulation& simulation, const Scene& scene, const OutputFolder& folder,
-                   History history)
+                   Team& team, History history)
     : simulation_(simulation),
       scene_(scene),
       folder_(folder),
+      team_(team),
       solids_(scene, folder),
       history_(std::move(history)),
       particles_(simulation.survey().fluid_particles) {}
+
+void Recorder::write_scenery() const {
+  if (!team_.leads()) return;
+  write_whole(folder_.scene(), scene_text(scene_));
+  solids_.write_fixed();
+}
 
 void Recorder::record(const Stop& stop) {
   const Stop last = std::exchange(history_.last_stop, stop);
@@ -61,62 +70,91 @@ void Recorder::record(const Stop& stop) {
 }
 
 void Recorder::start_job(const Stop& stop) {
-  while (jobs_.size() >= most_jobs(particles_)) collect();
-  const std::filesystem::path file = folder_.frame(history_.next_frame);
-  if (stop.frame) ++history_.next_frame;
-
-  const auto job = [&scene = scene_, &solids = solids_, stop, file](std::future<Frame> copy) {
-    const Frame frame = copy.get();
-    require_finite(frame);
-    Products products{.particles = frame.ids.size()};
-    if (stop.frame) {
-      solids.write_beside(file, frame.poses);
-      write_frame(file, frame, scene.spacing);
-      products.frame = {frame.time, file};
-    }
-    if (stop.preview) products.moment = capture_moment(frame, scene);
-    return products;
+  while (team_.any(jobs_.size() >= most_jobs(particles_))) collect();
+  const auto job = [this, stop, number = history_.next_frame](std::future<Frame> copy) {
+    return process(copy.get(), stop, number);
   };
+  if (stop.frame) ++history_.next_frame;
   jobs_.push_back(std::async(std::launch::async, job, simulation_.frame()));
   last_job_ = stop.time;
+}
+
+/// It runs on a thread of its own.
+Recorder::Products Recorder::process(const Frame& frame, const Stop& stop,
+                                     std::size_t number) const {
+  require_finite(frame);
+  Products products{.particles = frame.ids.size(), .time = frame.time};
+  if (stop.frame) {
+    if (team_.leads()) solids_.write_beside(folder_.frame(number), frame.poses);
+    if (!team_.several())
+      write_frame(folder_.frame(number), frame, scene_.spacing);
+    else if (team_.leads() || !frame.ids.empty())
+      write_piece(folder_.piece(number, team_.rank()), frame);
+    products.frame = number;
+  }
+  if (stop.preview) products.moment = capture_moment(frame, scene_);
+  return products;
 }
 
 void Recorder::collect() {
   std::future<Products> job = std::move(jobs_.front());
   jobs_.pop_front();
   Products products = job.get();
-  particles_ = products.particles;
-  if (products.frame) history_.frames.push_back(std::move(*products.frame));
-  if (products.moment) history_.moments.push_back(std::move(*products.moment));
+  const std::vector<std::size_t> sizes = team_.join(std::vector{products.particles});
+  particles_ = std::reduce(sizes.begin(), sizes.end());
+  if (const std::optional<std::size_t> number = products.frame) {
+    if (team_.several() && team_.leads()) list_pieces(*number, products.time, sizes);
+    history_.frames.push_back(
+        {products.time, team_.several() ? folder_.piece_list(*number) : folder_.frame(*number)});
+  }
+  if (products.moment)
+    history_.moments.push_back(join_moments({std::move(*products.moment)}, scene_, team_));
+}
+
+/// An empty piece is listed only if all are.
+void Recorder::list_pieces(std::size_t number, double time,
+                           const std::vector<std::size_t>& sizes) const {
+  std::vector<std::filesystem::path> pieces;
+  for (int rank = 0; rank < team_.ranks(); ++rank) {
+    if (sizes[rank] > 0 || (rank == 0 && particles_ == 0))
+      pieces.push_back(folder_.piece(number, rank));
+  }
+  write_piece_list(folder_.piece_list(number), time, scene_.material_count() > 1 && particles_ > 0,
+                   pieces);
 }
 
 bool Recorder::stale() const { return since_refresh_.seconds() > refresh_period; }
 
 void Recorder::refresh() {
-  while (writing() &&
-         jobs_.front().wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
-    collect();
-  }
+  const auto busy = [&] {
+    return jobs_.front().wait_for(std::chrono::seconds(0)) != std::future_status::ready;
+  };
+  while (writing() && !team_.any(busy())) collect();
+  if (team_.leads()) write_lists();
+  since_refresh_ = {};
+}
+
+void Recorder::write_lists() const {
   if (!history_.frames.empty()) {
     write_frame_list(folder_.frame_list(), history_.frames);
     solids_.write_list(history_.frames);
   }
   if (history_.poses.has_columns()) write_whole(folder_.poses(), history_.poses.text());
   write_whole(folder_.probes(), history_.probes.text());
-  since_refresh_ = {};
 }
 
 void Recorder::save_checkpoint() {
   if (last_job_ != simulation_.time()) start_job({.time = simulation_.time()});
   while (writing()) collect();
   refresh();
-  for (const auto& folder : {folder_.frames(), folder_.solids(), folder_.root()})
-    sync_to_disk(folder);
+  for (const auto& folder : {folder_.frames(), folder_.solids(), folder_.root()}) {
+    if (team_.leads()) sync_to_disk(folder);
+  }
   simulation_.save(folder_.checkpoint());
 }
 
 void Recorder::draw_preview() const {
-  if (history_.moments.empty()) return;
+  if (history_.moments.empty() || !team_.leads()) return;
   write_preview(folder_.preview(), history_.moments, scene_, simulation_.survey().reference_speed);
 }
 

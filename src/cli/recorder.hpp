@@ -12,13 +12,15 @@
 namespace riada {
 
 /// Turns a simulation's stops into files. Frames are written on other threads, and an error there
-/// is thrown by a later call.
+/// is thrown by a later call. Each rank writes its own piece of a frame, and rank 0 all the rest.
 class Recorder {
  public:
-  /// The first three must outlive it. It adds to `history`.
-  Recorder(Simulation& simulation, const Scene& scene, const OutputFolder& folder, History history);
+  /// The first four must outlive it. It adds to `history`.
+  Recorder(Simulation& simulation, const Scene& scene, const OutputFolder& folder, Team& team,
+           History history);
 
-  void write_fixed_solids() const { solids_.write_fixed(); }
+  /// The scene, and the solids that stand still.
+  void write_scenery() const;
 
   /// Records the present state. It leaves out what was recorded at this very time already.
   void record(const Stop& stop);
@@ -45,15 +47,20 @@ class Recorder {
   /// What became of one copy of the state.
   struct Products {
     std::size_t particles = 0;
-    std::optional<ListedFrame> frame;
+    double time = 0;
+    std::optional<std::size_t> frame;  ///< Its number.
     std::optional<Moment> moment;
   };
 
   void start_job(const Stop& stop);
+  [[nodiscard]] Products process(const Frame& frame, const Stop& stop, std::size_t number) const;
+  void write_lists() const;
+  void list_pieces(std::size_t number, double time, const std::vector<std::size_t>& sizes) const;
 
   Simulation& simulation_;
   const Scene& scene_;
   const OutputFolder& folder_;
+  Team& team_;
   SolidFrames solids_;
   History history_;
   std::size_t particles_;  // In the latest copy.

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "cli/messages.hpp"
+#include "cluster/team.hpp"
 #include "geometry/mass.hpp"
 #include "scene/words.hpp"
 
@@ -99,6 +100,7 @@ void print_parts(const Scene& scene) {
 
 void report_scene(const Scene& scene, const RunOptions& options) {
   const Survey found = survey(scene, options);
+  if (!team_of(options).leads()) return;
   const Device& device = found.device;
   const auto steps =
       static_cast<std::uint64_t>(std::fmin(std::ceil(scene.duration / found.time_step), 1e18));

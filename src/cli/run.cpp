@@ -40,12 +40,37 @@ void restore(Simulation& simulation, const Scene& scene, const OutputFolder& fol
                   folder.checkpoint().string(), simulation.time(), scene.duration));
 }
 
-/// Goes from stop to stop, until the end or a signal.
-Status play(Simulation& simulation, const Scene& scene, Recorder& recorder) {
+/// Warns of the first pressure solve that fails after this point.
+class ConvergenceWatch {
+ public:
+  explicit ConvergenceWatch(const Simulation& simulation)
+      : simulation_(simulation), earlier_(simulation.convergence().unconverged_solves) {}
+
+  void look(const Progress& progress) {
+    if (warned_ || simulation_.convergence().unconverged_solves == earlier_) return;
+    warned_ = true;
+    progress.erase();
+    warn(fmt::format(
+        "by t = {:g} s a pressure solve did not converge. Raise solver.max_iterations or "
+        "solver.tolerance, and look for fluid that solids squeeze.",
+        simulation_.time()));
+  }
+
+ private:
+  const Simulation& simulation_;
+  std::uint64_t earlier_;
+  bool warned_ = false;
+};
+
+/// Goes from stop to stop, until the end or a signal. What one rank's clock or signal asks, all do.
+void play(Simulation& simulation, const Scene& scene, Team& team, Recorder& recorder,
+          Summary& summary) {
   Schedule schedule(scene);
   Progress progress(simulation.time(), scene.duration);
+  ConvergenceWatch convergence(simulation);
   CheckpointTimer timer(scene.output.checkpoint_interval, simulation.time());
   const auto go_on = [&] {
+    convergence.look(progress);
     progress.show(simulation.time());
     return !interrupted && !recorder.stale() && !timer.due(simulation.time());
   };
@@ -53,39 +78,58 @@ Status play(Simulation& simulation, const Scene& scene, Recorder& recorder) {
   recorder.record(schedule.skip_to(simulation.time()));
   while (const std::optional<Stop> stop = schedule.next()) {
     while (simulation.time() < stop->time) {
-      if (interrupted) {
+      if (team.any(interrupted)) {
         recorder.save_checkpoint();
         recorder.record(schedule.full_stop(simulation.time()));
-        return Status::interrupted;
+        summary.status = Status::interrupted;
+        return;
       }
-      if (timer.due(simulation.time())) {
+      if (team.any(timer.due(simulation.time()))) {
         recorder.save_checkpoint();
         timer = {scene.output.checkpoint_interval, simulation.time()};
       }
-      if (recorder.stale()) recorder.refresh();
+      if (team.any(recorder.stale())) recorder.refresh();
+      const Stopwatch watch;
       simulation.advance_to(stop->time, go_on);
+      summary.stepping_seconds += watch.seconds();
+      convergence.look(progress);
     }
     recorder.record(*stop);
     progress.show(stop->time);
   }
   recorder.save_checkpoint();
-  return Status::completed;
 }
 
-/// A failure goes into the summary and does not keep later actions from saving what they can.
-void attempt(Summary& summary, const std::function<void()>& action) {
+/// A failure goes into the summary and does not keep later actions from saving what they can. All
+/// ranks meet a divergence together. After any other failure, rank 0 is on its own.
+void attempt(Summary& summary, Team& team, const std::function<void()>& action) {
   try {
     action();
   } catch (const std::exception& error) {
     if (summary.status != Status::failed) summary.error = error.what();
     summary.status = Status::failed;
+    if (dynamic_cast<const Divergence*>(&error) == nullptr) team.give_up(error);
   }
 }
 
-void announce(const Survey& survey) {
+void announce(const Survey& survey, const Team& team) {
   for (const std::string& warning : survey.warnings) warn(warning);
-  say(fmt::format("{} particles on {}: {}", count_text(survey.fluid_particles),
+  say(fmt::format("{} particles on {}{}: {}", count_text(survey.fluid_particles),
+                  team.several() ? fmt::format("{} ranks of ", team.ranks()) : "",
                   name_of(survey.device.backend), survey.device.description));
+}
+
+/// A launcher may start tasks that were meant as separate runs.
+void require_one_command(const Scene& scene, const OutputFolder& folder, EarlierRun earlier,
+                         Team& team) {
+  if (!team.several()) return;
+  const std::string command =
+      fmt::format("{} {} {}", scene_text(scene), folder.root().string(), static_cast<int>(earlier));
+  const std::vector<std::size_t> hashes = team.join(std::vector{std::hash<std::string>()(command)});
+  if (std::ranges::count(hashes, hashes.front()) == team.ranks()) return;
+  throw InputError(
+      "the ranks were given different scenes or folders. Give them the same, or add --no-mpi for "
+      "separate runs.");
 }
 
 void conclude(const Summary& summary, const OutputFolder& folder) {
@@ -119,43 +163,54 @@ void conclude(const Summary& summary, const OutputFolder& folder) {
 void run_scene(const Scene& scene, const RunOptions& options, const OutputFolder& folder,
                EarlierRun earlier) {
   const Stopwatch watch;
-  if (earlier == EarlierRun::refuse && folder.holds_run()) {
+  Team& team = team_of(options);
+  require_one_command(scene, folder, earlier, team);
+  if (team.leads() && earlier == EarlierRun::refuse && folder.holds_run()) {
     throw InputError(
         fmt::format("{} holds an earlier run. Add --resume to go on with it, or --overwrite to "
                     "replace it, or choose another folder.",
                     folder.root().string()));
   }
-  const bool resumes = earlier == EarlierRun::resume && can_resume(scene, folder);
+  const bool resumes =
+      team.any(team.leads() && earlier == EarlierRun::resume && can_resume(scene, folder));
   Simulation simulation(scene, options);
-  const std::shared_ptr<void> claim = folder.claim();
+  const std::shared_ptr<void> claim = team.leads() ? folder.claim() : nullptr;
   if (resumes) restore(simulation, scene, folder);
-  History history = resumes ? read_history(folder, scene, simulation.time()) : History(scene);
+  History history = resumes ? read_history(folder, scene, simulation.time(), team) : History(scene);
 
   catch_signals();
-  for (const auto& table : history.outgrown) keep_aside(table, simulation.time());
-  resumes ? folder.clear_from(history.next_frame) : folder.clear();
-  announce(simulation.survey());
+  team.meet();
+  if (team.leads()) {
+    for (const auto& table : history.outgrown) keep_aside(table, simulation.time());
+    resumes ? folder.clear_from(history.next_frame) : folder.clear();
+  }
+  team.meet();
+  announce(simulation.survey(), team);
   if (earlier == EarlierRun::resume) say(fmt::format("Resuming at t = {:g} s", simulation.time()));
 
-  Recorder recorder(simulation, scene, folder, std::move(history));
+  Recorder recorder(simulation, scene, folder, team, std::move(history));
   Summary summary;
   if (earlier == EarlierRun::resume) summary.resumed_at = simulation.time();
-  attempt(summary, [&] {
-    write_whole(folder.scene(), scene_text(scene));
-    recorder.write_fixed_solids();
-    summary.status = play(simulation, scene, recorder);
+  attempt(summary, team, [&] {
+    recorder.write_scenery();
+    play(simulation, scene, team, recorder, summary);
     summary.census = simulation.census();
   });
-  while (recorder.writing()) attempt(summary, [&] { recorder.collect(); });
-  attempt(summary, [&] { recorder.refresh(); });
-  attempt(summary, [&] { recorder.draw_preview(); });
+  while (recorder.writing()) attempt(summary, team, [&] { recorder.collect(); });
+  attempt(summary, team, [&] { recorder.refresh(); });
+  if (team.several()) attempt(summary, team, [&] { summary.teamwork = simulation.teamwork(); });
+  if (!team.leads()) return;
+  attempt(summary, team, [&] { recorder.draw_preview(); });
 
   summary.survey = simulation.survey();
   summary.steps = simulation.steps();
   summary.frames = recorder.frames();
   summary.simulated_seconds = simulation.time();
   summary.wall_seconds = watch.seconds();
-  attempt(summary, [&] { write_summary(folder.summary(), summary); });
+  for (std::size_t k = 0; scene.material_count() > 1 && k < scene.material_count(); ++k)
+    summary.materials.push_back(scene.material_at(k).name);
+  if (scene.solver.method == Method::dfsph) summary.convergence = simulation.convergence();
+  attempt(summary, team, [&] { write_summary(folder.summary(), summary); });
   conclude(summary, folder);
 }
 

@@ -9,7 +9,8 @@ namespace riada {
 enum class EarlierRun { refuse, overwrite, resume };
 
 /// Simulates a scene into a folder. Throws InputError before it touches the folder. Throws RunError
-/// if the run fails or a signal stops it, once it has written all that it still can.
+/// if the run fails or a signal stops it, once it has written all that it still can. Of several
+/// ranks, all call it, and rank 0 alone throws that.
 void run_scene(const Scene& scene, const RunOptions& options, const OutputFolder& folder,
                EarlierRun earlier);
 

@@ -20,28 +20,36 @@ constexpr std::int64_t cell_side = 4;  // Points. Where no surface is near, a ce
 /// What a tile, or a part of a cloud, holds.
 struct Harvest {
   std::vector<Seed> seeds;
-  std::array<std::size_t, 6> counts{};
+  std::array<std::uint64_t, 6> counts{};
 
-  std::size_t& count(Fate fate) { return counts[static_cast<std::size_t>(fate)]; }
+  std::uint64_t& count(Fate fate) { return counts[static_cast<std::size_t>(fate)]; }
 };
 
 /// Fills one block.
 class Filler {
  public:
-  Filler(const Scene& scene, const Site& site, std::uint32_t block, std::atomic<bool>& exposed)
-      : scene_(scene), site_(site), block_(block), exposed_(exposed) {}
+  Filler(const Scene& scene, const Site& site, std::uint32_t block, const Team& team,
+         std::atomic<bool>& exposed)
+      : scene_(scene), site_(site), block_(block), team_(team), exposed_(exposed) {}
 
+  /// Those that other ranks take are left empty.
   [[nodiscard]] std::vector<Harvest> harvests() const {
     if (const auto& cloud = scene_.fluids[block_].cloud) return harvests_of(*cloud);
     std::vector<Tile> tiles;
     split(lattice_of(scene_.fluids[block_], scene_), tiles);
     std::vector<Harvest> parts(tiles.size());
-    parallel_each(
-        tiles.size(), [&](std::size_t k) { parts[k] = harvest(tiles[k]); }, 1);
+    each_own(tiles.size(), [&](std::size_t k) { parts[k] = harvest(tiles[k]); });
     return parts;
   }
 
  private:
+  void each_own(std::size_t parts, const auto& body) const {
+    const auto if_own = [&](std::size_t k) {
+      if (static_cast<int>((k + block_) % team_.ranks()) == team_.rank()) body(k);
+    };
+    parallel_each(parts, if_own, 1);
+  }
+
   /// Halves a lattice into small tiles, and drops those that miss the block.
   void split(const Tile& tile, std::vector<Tile>& tiles) const {
     const Point span = tile.span();
@@ -115,7 +123,7 @@ class Filler {
         if (!cloud.velocities.empty()) added.velocity += point_of(cloud.velocities[k]);
       }
     };
-    parallel_each(parts.size(), harvest_part, 1);
+    each_own(parts.size(), harvest_part);
     return parts;
   }
 
@@ -130,8 +138,25 @@ class Filler {
   const Scene& scene_;
   const Site& site_;
   std::uint32_t block_;
+  const Team& team_;
   std::atomic<bool>& exposed_;  // Whether any block has shown a free surface.
 };
+
+/// Adds a block's seeds, and gives the counts of all ranks.
+Harvest gather(const std::vector<Harvest>& parts, Team& team, Filling& filling) {
+  std::vector<std::uint64_t> sizes(parts.size());
+  std::ranges::transform(parts, sizes.begin(),
+                         [](const Harvest& part) { return part.seeds.size(); });
+  team.add(sizes);
+  Harvest total;
+  for (std::size_t k = 0; k < parts.size(); filling.count += sizes[k++]) {
+    for (std::uint64_t id = filling.count; const Seed& seed : parts[k].seeds)
+      filling.seeds.emplace_back(seed).id = id++;
+    std::ranges::transform(total.counts, parts[k].counts, total.counts.begin(), std::plus{});
+  }
+  team.add(total.counts);
+  return total;
+}
 
 std::optional<Box> container_bounds(const Scene& scene) {
   std::optional<Box> bounds;
@@ -174,21 +199,17 @@ double estimate_particles(const Scene& scene) {
   return count;
 }
 
-Filling fill(const Scene& scene) {
+Filling fill(const Scene& scene, Team& team) {
   const Site site(scene);
   const std::optional<Box> containers = container_bounds(scene);
   Filling filling{{}, containers, mesh_warnings(scene)};
-  filling.seeds.reserve(static_cast<std::size_t>(estimate_particles(scene)));
+  filling.seeds.reserve(static_cast<std::size_t>(estimate_particles(scene) / team.ranks()));
   std::atomic<bool> exposed = false;
   for (std::uint32_t block = 0; block < scene.fluids.size(); ++block) {
-    const std::size_t before = filling.seeds.size();
-    Harvest total;
-    for (const Harvest& part : Filler(scene, site, block, exposed).harvests()) {
-      filling.seeds.insert(filling.seeds.end(), part.seeds.begin(), part.seeds.end());
-      std::ranges::transform(total.counts, part.counts, total.counts.begin(), std::plus{});
-    }
+    const std::uint64_t before = filling.count;
+    Harvest total = gather(Filler(scene, site, block, team, exposed).harvests(), team, filling);
     const Fluid& fluid = scene.fluids[block];
-    if (filling.seeds.size() == before && total.count(Fate::in_earlier_block) == 0)
+    if (filling.count == before && total.count(Fate::in_earlier_block) == 0)
       refuse_empty(fluid, scene, total.count(Fate::in_solid) > 0);
     const auto warn = [&](Fate fate, std::string_view what) {
       if (total.count(fate) == 0) return;
@@ -207,7 +228,7 @@ Filling fill(const Scene& scene) {
     if (!site.is_contained(point_of(mouth.center) + scene.spacing * point_of(mouth.direction)))
       filling.enclosure.reset();
   }
-  filling.sealed = !filling.seeds.empty() && !exposed;
+  filling.sealed = filling.count > 0 && !team.any(exposed);
   return filling;
 }
 

@@ -124,14 +124,16 @@ std::optional<std::string> difference(const Json& now, const Json& then, const s
 
 }  // namespace
 
-void write_checkpoint(const std::filesystem::path& file, const Scene& scene, const Tensors& state) {
+void write_checkpoint(const std::filesystem::path& file, const Scene& scene, const Tensors& state,
+                      const Sharing& sharing) {
   write_tensors(
       file, {{"scene", essence_of(scene).dump()}, {"table_rows", Json(table_rows(scene)).dump()}},
-      state);
+      state, sharing);
 }
 
-Tensors read_checkpoint(const std::filesystem::path& file, const Scene& scene) try {
-  auto [metadata, state] = read_tensors(file);
+Tensors read_checkpoint(const std::filesystem::path& file, const Scene& scene,
+                        const Sharing& sharing) try {
+  auto [metadata, state] = read_tensors(file, sharing);
   // Copying or comparing a tree that is nested without end would overflow the stack.
   const Json then =
       Json::parse(metadata["scene"], [](int depth, auto, auto&) { return depth < 16; });

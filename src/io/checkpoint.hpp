@@ -2,8 +2,10 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 #include <variant>
 
+#include "cluster/team.hpp"
 #include "riada/scene.hpp"
 
 namespace riada {
@@ -18,12 +20,21 @@ struct Tensor {
 
 using Tensors = std::map<std::string, Tensor>;
 
+/// The tensors with a row for each particle, of which a rank has only its own rows. The file is the
+/// same as from one process: the ranks' rows lie end to end, and any number of ranks can read it.
+struct Sharing {
+  Team* team = &Team::alone();
+  std::set<std::string> names;
+};
+
 /// Writes a safetensors file, whole or not at all, with a format version, a checksum and the
 /// scene. Throws RunError.
-void write_checkpoint(const std::filesystem::path& file, const Scene& scene, const Tensors& state);
+void write_checkpoint(const std::filesystem::path& file, const Scene& scene, const Tensors& state,
+                      const Sharing& sharing = {});
 
 /// Throws InputError if the file is damaged or of a later format, or if a run of its scene cannot
 /// soundly go on as `scene`.
-Tensors read_checkpoint(const std::filesystem::path& file, const Scene& scene);
+Tensors read_checkpoint(const std::filesystem::path& file, const Scene& scene,
+                        const Sharing& sharing = {});
 
 }  // namespace riada

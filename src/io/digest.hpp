@@ -21,6 +21,16 @@ class Digest {
     return *this;
   }
 
+  /// The same for one array, which `feed(take)` gives in parts by calling `take(bytes)`.
+  template <class Feed>
+  Digest& add_in_parts(const Feed& feed) {
+    XXH3_state_t state{};
+    XXH3_64bits_reset_withSeed(&state, hash_);
+    feed([&](std::span<const char> part) { XXH3_64bits_update(&state, part.data(), part.size()); });
+    hash_ = XXH3_64bits_digest(&state);
+    return *this;
+  }
+
   [[nodiscard]] std::string text() const { return fmt::format("{:016x}", hash_); }
 
  private:

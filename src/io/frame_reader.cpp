@@ -18,6 +18,13 @@ namespace {
   throw InputError(fmt::format("cannot read {}: {}. Run the scene again.", path.string(), fault));
 }
 
+pugi::xml_document read_list(const std::filesystem::path& path) {
+  pugi::xml_document document;
+  const pugi::xml_parse_result result = document.load_file(path.c_str());
+  if (!result) refuse_list(path, result.description());
+  return document;
+}
+
 /// Each value takes as many numbers as it has components.
 template <class Value>
 std::vector<Value> values_of(const std::vector<double>& numbers) {
@@ -37,14 +44,40 @@ std::vector<Value> values_of(const std::vector<double>& numbers) {
 Frame read_frame(const std::filesystem::path& path) {
   const VtkReader file(path);
   Frame frame{.time = read_frame_time(path).value_or(0),
-              .ids = values_of<std::uint32_t>(file.point_data("id", 1)),
+              .ids = values_of<std::uint64_t>(file.point_data("id", 1)),
               .positions = values_of<Vector>(file.positions()),
               .velocities = values_of<std::array<float, 3>>(file.point_data("velocity", 3)),
               .densities = values_of<float>(file.point_data("density", 1)),
               .pressures = values_of<float>(file.point_data("pressure", 1))};
+  if (file.width("material") > 0)
+    frame.materials = values_of<std::uint8_t>(file.point_data("material", 1));
   for (const PoseNumbers& pose : values_of<PoseNumbers>(file.field_data("poses")))
     frame.poses.push_back(std::bit_cast<Pose>(pose));
   return frame;
+}
+
+std::vector<std::filesystem::path> read_pieces(const std::filesystem::path& path) {
+  if (path.extension() != ".pvtu") return {path};
+  const pugi::xml_document document = read_list(path);
+  std::vector<std::filesystem::path> pieces;
+  for (const pugi::xml_node piece :
+       document.first_element_by_path("VTKFile/PUnstructuredGrid").children("Piece"))
+    pieces.push_back(path.parent_path() / piece.attribute("Source").value());
+  if (pieces.empty()) refuse_list(path, "it lists no piece");
+  return pieces;
+}
+
+Frame read_joined(std::span<const std::filesystem::path> pieces) {
+  Frame whole = read_frame(pieces.front());
+  for (const std::filesystem::path& path : pieces.subspan(1)) {
+    const Frame piece = read_frame(path);
+    const auto append = [&](auto... arrays) {
+      (std::ranges::copy(piece.*arrays, std::back_inserter(whole.*arrays)), ...);
+    };
+    append(&Frame::ids, &Frame::positions, &Frame::velocities, &Frame::densities, &Frame::pressures,
+           &Frame::materials);
+  }
+  return whole;
 }
 
 std::optional<double> read_frame_time(const std::filesystem::path& path) {
@@ -56,9 +89,7 @@ std::optional<double> read_frame_time(const std::filesystem::path& path) {
 }
 
 std::vector<ListedFrame> read_frame_list(const std::filesystem::path& path) {
-  pugi::xml_document document;
-  const pugi::xml_parse_result result = document.load_file(path.c_str());
-  if (!result) refuse_list(path, result.description());
+  const pugi::xml_document document = read_list(path);
   const pugi::xml_node collection = document.first_element_by_path("VTKFile/Collection");
   std::vector<ListedFrame> frames;
   for (const pugi::xml_node entry : collection.children("DataSet")) {

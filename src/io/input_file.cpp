@@ -30,6 +30,11 @@ void InputFile::read(void* bytes, std::size_t count) {
   left_ -= count;
 }
 
+void InputFile::skip(std::size_t count) {
+  stream_.seekg(static_cast<std::streamoff>(count), std::ios::cur);
+  left_ -= count;
+}
+
 void InputFile::fail(const std::error_code& error) const {
   refuse(name_, fmt::format("{}; give a file that you can read", error.message()));
 }

@@ -18,6 +18,7 @@ class InputFile {
   [[nodiscard]] std::size_t left() const { return left_; }
 
   void read(void* bytes, std::size_t count);
+  void skip(std::size_t count);
 
  private:
   [[noreturn]] void fail(const std::error_code& error) const;

@@ -24,6 +24,40 @@ std::pair<double, double> bulk_range(std::size_t count, double share, Function v
   return {samples[cut], samples[samples.size() - 1 - cut]};
 }
 
+/// Fills a moment, whose window is set, with the drops that no other hides.
+class Front {
+ public:
+  Front(Moment& moment, double spacing)
+      : moment_(moment),
+        bin_(std::max(spacing / 3, moment.window.size() / most_bins)),
+        nearest_(static_cast<int>(moment.window.width() / bin_) + 1,
+                 static_cast<int>(moment.window.height() / bin_) + 1) {
+    moment.radius = std::max(0.72 * spacing, 1.3 * bin_);
+  }
+
+  void add(const Drop& drop) {
+    const double x = (drop.place[0] - moment_.window.left) / bin_;
+    const double y = (drop.place[1] - moment_.window.top) / bin_;
+    if (x >= 0 && x < nearest_.width() && y >= 0 && y < nearest_.height()) {
+      Drop& front = nearest_(static_cast<int>(x), static_cast<int>(y));
+      if (drop.place[2] < front.place[2]) front = drop;
+    } else {
+      moment_.drops.push_back(drop);
+    }
+  }
+
+  void finish() {
+    for (const Drop& drop : nearest_.values()) {
+      if (drop.place[2] < infinity) moment_.drops.push_back(drop);
+    }
+  }
+
+ private:
+  Moment& moment_;
+  double bin_;
+  Raster<Drop> nearest_;
+};
+
 }  // namespace
 
 Moment capture_moment(const Frame& frame, const Scene& scene) {
@@ -47,25 +81,34 @@ Moment capture_moment(const Frame& frame, const Scene& scene) {
   moment.window = {left - spacing, top - spacing, right + spacing, bottom + spacing};
   moment.top_speed = bulk_range(count, fast_share, [&](auto i) { return drop_of(i).speed; }).second;
 
-  const double bin = std::max(spacing / 3, moment.window.size() / most_bins);
-  moment.radius = std::max(0.72 * spacing, 1.3 * bin);
-  Raster<Drop> nearest(static_cast<int>(moment.window.width() / bin) + 1,
-                       static_cast<int>(moment.window.height() / bin) + 1);
-  for (std::size_t i = 0; i < count; ++i) {
-    const Drop drop = drop_of(i);
-    const double x = (drop.place[0] - moment.window.left) / bin;
-    const double y = (drop.place[1] - moment.window.top) / bin;
-    if (x >= 0 && x < nearest.width() && y >= 0 && y < nearest.height()) {
-      Drop& front = nearest(static_cast<int>(x), static_cast<int>(y));
-      if (drop.place[2] < front.place[2]) front = drop;
-    } else {
-      moment.drops.push_back(drop);
-    }
-  }
-  for (const Drop& drop : nearest.values()) {
-    if (drop.place[2] < infinity) moment.drops.push_back(drop);
-  }
+  Front front(moment, spacing);
+  for (std::size_t i = 0; i < count; ++i) front.add(drop_of(i));
+  front.finish();
   return moment;
+}
+
+Moment join_moments(std::vector<Moment> pieces, const Scene& scene, Team& team) {
+  if (!team.several() && pieces.size() == 1) return std::move(pieces.front());
+  Moment whole;
+  std::vector<Window> windows;
+  std::vector<Drop> drops;
+  for (const Moment& piece : pieces) {
+    whole.time = piece.time;
+    whole.poses = piece.poses;
+    whole.top_speed = std::max(whole.top_speed, piece.top_speed);
+    windows.push_back(piece.window);
+    drops.insert(drops.end(), piece.drops.begin(), piece.drops.end());
+  }
+  whole.top_speed = team.maximum(whole.top_speed);
+  for (const Window& window : team.join(windows)) whole.window = whole.window.joined(window);
+  if (whole.window.empty()) return whole;
+
+  Front front(whole, scene.spacing);
+  team.in_turn<Drop>(drops, [&](std::span<const Drop> some) {
+    for (const Drop& drop : some) front.add(drop);
+  });
+  front.finish();
+  return whole;
 }
 
 }  // namespace riada

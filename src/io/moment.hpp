@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "cluster/team.hpp"
 #include "io/view.hpp"
 #include "riada/simulation.hpp"
 
@@ -29,5 +30,8 @@ struct Moment {
 };
 
 Moment capture_moment(const Frame& frame, const Scene& scene);
+
+/// Gives rank 0 one moment of the pieces of a frame, of which each rank has captured some.
+Moment join_moments(std::vector<Moment> pieces, const Scene& scene, Team& team);
 
 }  // namespace riada

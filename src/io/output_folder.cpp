@@ -22,13 +22,14 @@ constexpr std::size_t frame_digits = 6;
 
 /// The files of a folder that are named as frames are, by number. An unfinished one goes by the
 /// name that it would get.
-std::map<std::size_t, fs::path> numbered_files(const fs::path& folder) {
-  std::map<std::size_t, fs::path> files;
+std::multimap<std::size_t, fs::path> numbered_files(const fs::path& folder,
+                                                    std::string_view extension = ".vtu") {
+  std::multimap<std::size_t, fs::path> files;
   if (!fs::is_directory(folder)) return files;
   for (fs::path file : fs::directory_iterator(folder)) {
     if (file.extension() == unfinished_extension) file.replace_extension();
     const std::string number = file.stem().string();
-    if (file.extension() == ".vtu" && number.size() >= frame_digits && number.size() < 16 &&
+    if (file.extension() == extension && number.size() >= frame_digits && number.size() < 16 &&
         number.find_first_not_of("0123456789") == std::string::npos) {
       files.emplace(std::stoull(number), file);
     }
@@ -49,6 +50,10 @@ fs::path OutputFolder::frame(std::size_t number) const {
   return frames() / fmt::format("{:0{}}.vtu", number, frame_digits);
 }
 
+fs::path OutputFolder::piece(std::size_t number, int rank) const {
+  return frame(number).replace_extension() / frame(rank).filename();
+}
+
 // The checkpoint is the first to go, so that it never outlives the output before it.
 std::vector<fs::path> OutputFolder::lasting_files() const {
   return {checkpoint(), probes(), poses(), scene()};
@@ -57,10 +62,16 @@ std::vector<fs::path> OutputFolder::lasting_files() const {
 // The lists go before the files that they name.
 std::vector<fs::path> OutputFolder::later_files(std::size_t frame) const try {
   std::vector<fs::path> files{frame_list(), solid_list(), preview(), fixed_solids(), summary()};
-  for (const fs::path& folder : {frames(), solids()}) {
-    for (const auto& [number, file] : numbered_files(folder)) {
-      if (number >= frame) files.push_back(file);
+  const auto add = [&](const fs::path& folder, std::string_view extension, std::size_t first) {
+    for (const auto& [number, file] : numbered_files(folder, extension)) {
+      if (number >= first) files.push_back(file);
     }
+  };
+  add(frames(), ".pvtu", frame);
+  add(frames(), ".vtu", frame);
+  add(solids(), ".vtu", frame);
+  for (const auto& [number, pieces] : numbered_files(frames(), "")) {
+    if (number >= frame) add(pieces, ".vtu", 0);
   }
   return files;
 } catch (const std::system_error& error) {
@@ -78,8 +89,12 @@ bool OutputFolder::holds_run() const try {
 }
 
 std::map<std::size_t, fs::path> OutputFolder::frame_files() const try {
-  std::map<std::size_t, fs::path> files = numbered_files(frames());
-  std::erase_if(files, [](const auto& numbered) { return !fs::exists(numbered.second); });
+  std::map<std::size_t, fs::path> files;
+  for (const char* extension : {".vtu", ".pvtu"}) {
+    for (const auto& numbered : numbered_files(frames(), extension)) {
+      if (fs::exists(numbered.second)) files.insert(numbered);
+    }
+  }
   return files;
 } catch (const std::system_error& error) {
   refuse(root_, error);
@@ -111,6 +126,8 @@ void OutputFolder::remove(const std::vector<fs::path>& files) const try {
   for (const fs::path& file : files) {
     fs::remove(file);
     fs::remove(unfinished(file));
+    const fs::path folder = file.parent_path();
+    if (folder.parent_path() == frames()) rmdir(folder.c_str());  // It goes with its last piece.
   }
 } catch (const std::system_error& error) {
   refuse(root_, error);

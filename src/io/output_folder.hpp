@@ -18,9 +18,18 @@ class OutputFolder {
   [[nodiscard]] const Path& root() const { return root_; }
   [[nodiscard]] Path frames() const { return root_ / "frames"; }
   [[nodiscard]] Path frame(std::size_t number) const;
+
+  /// From several ranks, a frame is a list of the pieces in a folder of the same name.
+  [[nodiscard]] Path piece_list(std::size_t number) const {
+    return frame(number).replace_extension(".pvtu");
+  }
+  [[nodiscard]] Path piece(std::size_t number, int rank) const;
+
   [[nodiscard]] Path frame_list() const { return root_ / "frames.pvd"; }
   [[nodiscard]] Path solids() const { return root_ / "solids"; }
-  [[nodiscard]] Path solids_beside(const Path& frame) const { return solids() / frame.filename(); }
+  [[nodiscard]] Path solids_beside(const Path& frame) const {
+    return solids() / frame.filename().replace_extension(".vtu");
+  }
   [[nodiscard]] Path fixed_solids() const { return solids() / "fixed.vtu"; }
   [[nodiscard]] Path solid_list() const { return root_ / "solids.pvd"; }
   [[nodiscard]] Path probes() const { return root_ / "probes.csv"; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "io/digest.hpp"
 #include "io/input_file.hpp"
@@ -96,6 +97,64 @@ void require_known_format(const fs::path& file, const Metadata& metadata) {
                                     quote(version->second), format_version));
 }
 
+/// A tensor on its way into the file.
+struct Outgoing {
+  std::span<const char> own;
+  bool shared = false;
+};
+
+/// Rank 0 writes, and the other ranks only hand it their rows.
+void write_contents(std::ostream& stream, std::string header, const std::vector<Outgoing>& arrays,
+                    Team& team) {
+  const std::uint64_t header_size = header.size();
+  stream.write(reinterpret_cast<const char*>(&header_size), sizeof header_size) << header;
+  Digest digest = Digest().add(header);
+  for (const Outgoing& array : arrays) {
+    digest.add_in_parts([&](const auto& hash) {
+      const auto put = [&](std::span<const char> part) {
+        hash(part);
+        stream.write(part.data(), std::ssize(part));
+      };
+      array.shared ? team.in_turn(array.own, put) : put(array.own);
+    });
+  }
+  put_checksum(header, digest.text());
+  stream.seekp(sizeof header_size) << header;
+}
+
+std::string checksum_of(const fs::path& file, const std::string& header,
+                        const std::vector<Slot>& slots) {
+  InputFile input(file);
+  input.skip(sizeof(std::uint64_t) + header.size());
+  Digest digest = Digest().add(header);
+  std::vector<char> part;
+  for (const Slot& slot : slots) {
+    if (slot.begin == slot.end) continue;
+    digest.add_in_parts([&](const auto& hash) {
+      for (std::uint64_t left = slot.end - slot.begin; left > 0; left -= part.size()) {
+        part.resize(std::min<std::uint64_t>(left, 1 << 20));
+        input.read(part.data(), part.size());
+        hash(part);
+      }
+    });
+  }
+  return digest.text();
+}
+
+/// A rank gets the rows that it wrote, if there are as many ranks as then, or else an even share.
+std::pair<std::size_t, std::size_t> own_rows(std::size_t rows, const Metadata& metadata,
+                                             const Team& team) {
+  const auto found = metadata.find("rank_rows");
+  if (found == metadata.end()) return team.share_of(rows);
+  const auto counts = Json::parse(found->second).get<std::vector<std::uint32_t>>();
+  const auto before = [&](int rank) {
+    return std::accumulate(counts.begin(), counts.begin() + rank, std::size_t{0});
+  };
+  if (std::ssize(counts) != team.ranks() || before(team.ranks()) != rows)
+    return team.share_of(rows);
+  return {before(team.rank()), before(team.rank() + 1)};
+}
+
 }  // namespace
 
 void refuse_damaged(const fs::path& file, std::string_view fault) {
@@ -104,38 +163,40 @@ void refuse_damaged(const fs::path& file, std::string_view fault) {
                      fault));
 }
 
-void write_tensors(const fs::path& file, Metadata metadata, const Tensors& tensors) {
+void write_tensors(const fs::path& file, Metadata metadata, const Tensors& tensors,
+                   const Sharing& sharing) {
+  Team& team = *sharing.team;
   metadata.emplace("riada_format", format_version);
   metadata.emplace("checksum", Digest().text());
-  Json json{{"__metadata__", metadata}};
-  std::vector<std::string_view> arrays;
+  Json json;
+  std::vector<Outgoing> arrays;
   std::size_t size = 0;
   for (const std::size_t alignment : {8, 4}) {
     for (const auto& [name, tensor] : tensors) {
       if (number_size(tensor) != alignment) continue;
-      const std::size_t bytes = arrays.emplace_back(bytes_of(tensor)).size();
+      const Outgoing array{bytes_of(tensor), team.several() && sharing.names.contains(name)};
+      const std::size_t row_size = alignment * tensor.width;
+      std::vector<std::size_t> counts{array.own.size() / row_size};
+      if (array.shared) metadata["rank_rows"] = Json(counts = team.join(counts)).dump();
+      const std::size_t rows = std::reduce(counts.begin(), counts.end());
       json[name] = {{"dtype", dtypes.at(tensor.numbers.index())},
-                    {"shape", {bytes / alignment / tensor.width, tensor.width}},
-                    {"data_offsets", {size, size + bytes}}};
-      size += bytes;
+                    {"shape", {rows, tensor.width}},
+                    {"data_offsets", {size, size + rows * row_size}}};
+      size += rows * row_size;
+      if (rows > 0) arrays.push_back(array);
     }
   }
+  json["__metadata__"] = metadata;
   std::string header = json.dump();
   header.resize((header.size() + 7) / 8 * 8, ' ');
 
-  std::erase(arrays, "");
-  Digest digest = Digest().add(header);
-  for (const std::string_view bytes : arrays) digest.add(bytes);
-  put_checksum(header, digest.text());
-  write_whole(file, [&](std::ostream& stream) {
-    const std::uint64_t header_size = header.size();
-    stream.write(reinterpret_cast<const char*>(&header_size), sizeof header_size) << header;
-    for (const std::string_view bytes : arrays) stream << bytes;
-  });
+  const auto write = [&](std::ostream& stream) { write_contents(stream, header, arrays, team); };
+  if (std::ostream nowhere(nullptr); !team.leads()) return write(nowhere);
+  write_whole(file, write);
   sync_to_disk(file.parent_path() / ".");
 }
 
-TensorFile read_tensors(const fs::path& file) try {
+TensorFile read_tensors(const fs::path& file, const Sharing& sharing) try {
   InputFile input(file);
   std::uint64_t header_size = 0;
   if (input.left() < sizeof header_size) refuse_damaged(file, "it is cut short");
@@ -150,18 +211,28 @@ TensorFile read_tensors(const fs::path& file) try {
   TensorFile contents{json.at("__metadata__").get<Metadata>()};
   require_known_format(file, contents.metadata);
   if (!put_checksum(header, Digest().text())) refuse_damaged(file, "it has no checksum");
-  Digest digest = Digest().add(header);
-  for (const Slot& slot : slots_in(file, json, input.left())) {
-    Tensor& tensor = contents.tensors[slot.name] = declared_tensor(file, json[slot.name], slot);
-    const auto fill = [&](auto& numbers) {
-      numbers.resize((slot.end - slot.begin) / sizeof numbers[0]);
-      input.read(numbers.data(), slot.end - slot.begin);
-      if (!numbers.empty()) digest.add(numbers);
-    };
-    std::visit(fill, tensor.numbers);
-  }
-  if (digest.text() != contents.metadata["checksum"])
+  const std::vector<Slot> slots = slots_in(file, json, input.left());
+  for (const Slot& slot : slots)
+    contents.tensors[slot.name] = declared_tensor(file, json[slot.name], slot);
+  Team& team = *sharing.team;
+  if (team.leads() && checksum_of(file, header, slots) != contents.metadata["checksum"])
     refuse_damaged(file, "its checksum does not match");
+  team.meet();
+
+  for (const Slot& slot : slots) {
+    Tensor& tensor = contents.tensors[slot.name];
+    const std::size_t row_size = tensor.width * number_size(tensor);
+    const std::size_t rows = (slot.end - slot.begin) / row_size;
+    std::pair<std::size_t, std::size_t> own{0, rows};
+    if (sharing.names.contains(slot.name)) own = own_rows(rows, contents.metadata, team);
+    const auto fill = [&](auto& numbers) {
+      numbers.resize((own.second - own.first) * tensor.width);
+      input.read(numbers.data(), (own.second - own.first) * row_size);
+    };
+    input.skip(own.first * row_size);
+    std::visit(fill, tensor.numbers);
+    input.skip((rows - own.second) * row_size);
+  }
   return contents;
 } catch (const Json::exception&) {
   refuse_damaged(file, "its header is not that of a checkpoint");

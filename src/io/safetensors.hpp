@@ -14,10 +14,11 @@ struct TensorFile {
 };
 
 /// Throws RunError.
-void write_tensors(const std::filesystem::path& file, Metadata metadata, const Tensors& tensors);
+void write_tensors(const std::filesystem::path& file, Metadata metadata, const Tensors& tensors,
+                   const Sharing& sharing = {});
 
 /// Throws InputError.
-TensorFile read_tensors(const std::filesystem::path& file);
+TensorFile read_tensors(const std::filesystem::path& file, const Sharing& sharing = {});
 
 /// Throws the InputError for a file that is not as it was written.
 [[noreturn]] void refuse_damaged(const std::filesystem::path& file, std::string_view fault);

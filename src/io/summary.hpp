@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "cluster/teamwork.hpp"
 #include "riada/simulation.hpp"
 
 namespace riada {
@@ -21,6 +22,10 @@ struct Summary {
   double simulated_seconds = 0;
   std::optional<double> resumed_at;  ///< Simulated, s.
   double wall_seconds = 0;
+  double stepping_seconds = 0;
+  std::vector<std::string> materials;      ///< Their names, if there are several.
+  std::optional<Convergence> convergence;  ///< For a method that solves for its pressures.
+  std::optional<Teamwork> teamwork;        ///< For several ranks.
 };
 
 /// Writes JSON. Throws RunError.

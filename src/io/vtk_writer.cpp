@@ -47,7 +47,7 @@ bool floats_resolve(const std::vector<Vector>& positions, double length) {
 
 void write_points(std::ostream& file, const std::vector<Vector>& positions, double spacing) {
   file << "<Points>\n";
-  if (floats_resolve(positions, spacing / 1000)) {
+  if (spacing > 0 && floats_resolve(positions, spacing / 1000)) {
     std::vector<std::array<float, 3>> narrow(positions.size());
     for (std::size_t i = 0; i < narrow.size(); ++i)
       std::ranges::copy(positions[i], narrow[i].begin());

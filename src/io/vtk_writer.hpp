@@ -24,8 +24,8 @@ struct VtkCells {
 };
 
 /// `fields` is the XML of arrays that hold for the whole grid, and `write_data` writes its point or
-/// cell data. Positions are 32-bit when that resolves a thousandth of `spacing`, else 64-bit.
-/// Throws RunError.
+/// cell data. Positions are 32-bit when that resolves a thousandth of `spacing`, else 64-bit,
+/// as they always are for a `spacing` of 0. Throws RunError.
 void write_grid(const std::filesystem::path& path, const std::vector<Vector>& positions,
                 double spacing, const VtkCells& cells, std::string_view fields,
                 const std::function<void(std::ostream&)>& write_data);

@@ -11,12 +11,13 @@ namespace {
 
 /// The places of the `most` particles that come first in a shuffle of all possible ids. A factor
 /// near the golden section of 2^32 leaves no stripes, as taking every n-th of a lattice would.
-std::vector<std::uint32_t> choose(const std::vector<std::uint32_t>& ids, std::size_t most) {
+std::vector<std::uint32_t> choose(const std::vector<std::uint64_t>& ids, std::size_t most) {
   std::vector<std::uint32_t> places(ids.size());
   std::iota(places.begin(), places.end(), 0);
   if (places.size() <= most) return places;
-  std::ranges::nth_element(places, places.begin() + static_cast<std::ptrdiff_t>(most), {},
-                           [&](std::uint32_t i) { return ids[i] * 2654435769U; });
+  std::ranges::nth_element(
+      places, places.begin() + static_cast<std::ptrdiff_t>(most), {},
+      [&](std::uint32_t i) { return static_cast<std::uint32_t>(ids[i]) * 2654435769U; });
   places.resize(most);
   return places;
 }

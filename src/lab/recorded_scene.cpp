@@ -131,6 +131,12 @@ fs::path within(const OutputFolder& folder, const fs::path& file) {
   return file;
 }
 
+Frame recorded_frame(const OutputFolder& folder, const fs::path& frame) {
+  const std::vector<fs::path> pieces = read_pieces(within(folder, frame));
+  for (const fs::path& piece : pieces) within(folder, piece);
+  return read_joined(pieces);
+}
+
 Scene recorded_scene(const OutputFolder& folder, const fs::path& frame) {
   const fs::path& root = folder.root();
   const fs::path file = within(folder, folder.scene());
@@ -149,7 +155,7 @@ Scene recorded_scene(const OutputFolder& folder, const fs::path& frame) {
   Scene scene = read_scene(document, {.folder = root});
   if (solids.empty() && fluids == 0) return scene;
 
-  Frame first = read_frame(within(folder, frame));
+  Frame first = recorded_frame(folder, frame);
   first.poses.resize(scene.solids.size());
   for (const std::size_t k : solids)
     scene.solids[k].shape = recorded_mesh(folder, frame, k, first.poses[k], scene.dimensions);

@@ -26,7 +26,7 @@ Site replay_site(const OutputFolder& folder) {
     const ListedFrame& frame = frames[request.number("index", 0, frames.size() - 1, 0)];
     const std::size_t most = most_shown(request);
     const std::lock_guard one_frame_in_memory(*reading);
-    return frame_packet(read_frame(within(folder, frame.file)), origin, most);
+    return frame_packet(recorded_frame(folder, frame.file), origin, most);
   };
   return site;
 }

@@ -30,8 +30,15 @@ struct Particles {
   [[nodiscard]] Vector position(const Space& space, std::size_t i) const {
     return space.decode(records[low_record][i], records[high_record][i]);
   }
-  [[nodiscard]] std::uint32_t id(std::size_t i) const {
-    return records[high_record][i].words[last_word];
+
+  /// See FieldTable::id_record.
+  [[nodiscard]] std::uint64_t id(std::size_t i, int id_record = 0) const {
+    const std::uint64_t high = id_record != 0 ? records[id_record][i].words[0] : 0;
+    return high << 32 | records[high_record][i].words[last_word];
+  }
+  void set_id(std::size_t i, int id_record, std::uint64_t id) {
+    records[high_record][i].words[last_word] = static_cast<std::uint32_t>(id);
+    if (id_record != 0) records[id_record][i].words[0] = static_cast<std::uint32_t>(id >> 32);
   }
 };
 
@@ -62,8 +69,8 @@ constexpr std::size_t most_globals = 128;
 /// The executor's own counters, in the memory of the particles.
 struct Tally {
   std::uint32_t count = 0;
-  std::uint32_t first_new = 0;  ///< Where the last append began.
-  std::uint32_t first_new_id = 0;
+  std::uint32_t first_new = 0;     ///< Where the last append began.
+  std::uint32_t first_new_id = 0;  ///< Of ids, these are the low words.
   std::uint32_t next_id = 0;
   std::uint32_t strays = 0;      ///< 1 once any particle has been one: see Space::is_stray.
   std::uint32_t overflowed = 0;  ///< 1 once an append has found too little room.
@@ -85,6 +92,8 @@ struct Tally {
   }
 };
 
+class Workbench;
+
 /// Runs Programs on one back end. It knows the index and the traversals, and no formula.
 class Executor {
  public:
@@ -102,6 +111,10 @@ class Executor {
   virtual void reserve(std::size_t capacity, const Grid& grid) = 0;
 
   [[nodiscard]] virtual Tally tally() const = 0;
+
+  /// All 64 bits, where an executor has them. One that has not keeps the id of `write_particles`.
+  [[nodiscard]] virtual std::uint64_t next_id() const { return tally().next_id; }
+  virtual void write_next_id(std::uint64_t /*id*/) {}
 
   /// Copies the particles aside. The thread that calls `get` brings them to the host.
   virtual std::future<Particles> read_particles() = 0;
@@ -124,6 +137,9 @@ class Executor {
   void profile(const Program& program, Times& times) { interpret(program.steps(), &times); }
 
   [[nodiscard]] virtual std::size_t peak_bytes() const = 0;
+
+  /// None if it cannot be one rank of several.
+  virtual Workbench* workbench() { return nullptr; }
 
  protected:
   /// Does one step that has no body, and waits for it.

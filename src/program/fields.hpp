@@ -37,8 +37,15 @@ constexpr int velocity_record = 2;
 constexpr int displacement_record = 3;
 constexpr int report_record = 4;
 constexpr int material_record = 5;
-constexpr int most_records = 12;
+constexpr int most_records = 13;  ///< The last is left for the high words of ids.
 constexpr int last_word = 3;
+
+/// A bit for each word of a particle, four to a record.
+using Words = std::uint64_t;
+
+constexpr Words words_at(int record, int word, std::size_t count) {
+  return ((Words{1} << count) - 1) << (4 * record + word);
+}
 
 constexpr FieldInfo scratch(std::string_view name, int record, int word = 0) {
   return {name, FieldInfo::Kind::scratch, record, word};
@@ -116,6 +123,15 @@ struct Fields : Field<R, D>... {
        (Field<R, D>::info.stored()                            ? 1U << Field<R, D>::info.record
         : Field<R, D>::info.kind == FieldInfo::Kind::position ? 1U << low_record | 1U << high_record
                                                               : 0U));
+
+  /// The words of those that are of this kind, which must be a stored one.
+  static constexpr Words words([[maybe_unused]] FieldInfo::Kind kind) {
+    return (Words{0} | ... |
+            (Field<R, D>::info.kind == kind
+                 ? words_at(Field<R, D>::info.record, Field<R, D>::info.word,
+                            sizeof(Field<R, D>) == sizeof(R) ? 1 : D)
+                 : 0));
+  }
 
   /// Calls `visit(kind, record, word, number)` for each number of each field.
   template <class Visit>

@@ -79,6 +79,9 @@ struct PassInfo {
   std::span<const FieldInfo> reads;
   std::span<const FieldInfo> neighbor_reads;
   std::span<const FieldInfo> writes;
+  Words neighbor_words = 0;
+  Words kept_neighbor_words = 0;
+  Words written_words = 0;
 };
 
 template <class Pass>
@@ -94,12 +97,18 @@ constexpr bool writes_what_neighbors_read() {
 
 template <class Pass>
 PassInfo describe() {
+  using Kind = FieldInfo::Kind;
   PassInfo info{Pass::name, ScalarPass<Pass>, PairPass<Pass>, {}, {}, {}};
   if constexpr (ParticlePass<Pass>) {
     info.reads = Pass::Self::infos;
     info.writes = Pass::Result::infos;
+    info.written_words = Pass::Result::words(Kind::kept) | Pass::Result::words(Kind::scratch);
   }
-  if constexpr (PairPass<Pass>) info.neighbor_reads = Pass::Other::infos;
+  if constexpr (PairPass<Pass>) {
+    info.neighbor_reads = Pass::Other::infos;
+    info.kept_neighbor_words = Pass::Other::words(Kind::kept);
+    info.neighbor_words = info.kept_neighbor_words | Pass::Other::words(Kind::scratch);
+  }
   return info;
 }
 

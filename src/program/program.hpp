@@ -110,6 +110,7 @@ class FieldTable {
       for (const auto fields : {step.pass.reads, step.pass.neighbor_reads, step.pass.writes}) {
         for (const FieldInfo& field : fields) add(field);
       }
+      if (step.kind == Program::Step::Kind::pass) ghost_words_ |= step.pass.kept_neighbor_words;
       add(step.body);
     }
   }
@@ -119,14 +120,34 @@ class FieldTable {
     if (field.kind == FieldInfo::Kind::kept) kept_ |= 1U << field.record;
   }
 
+  /// Adds a last record for the high words of the ids, which few runs need.
+  void widen_ids() {
+    id_record_ = records_++;
+    kept_ |= 1U << id_record_;
+  }
+
+  /// 0 if there is none.
+  [[nodiscard]] int id_record() const { return id_record_; }
+
   [[nodiscard]] int records() const { return records_; }
 
   /// A bit for each record that a sort carries.
   [[nodiscard]] unsigned kept() const { return kept_; }
 
+  [[nodiscard]] Words kept_words() const {
+    Words words = 0;
+    for (int r = 0; r < records_; ++r) words |= (kept_ >> r & 1) != 0 ? words_at(r, 0, 4) : 0;
+    return words;
+  }
+
+  /// What a copy of a particle needs, to be sorted and to serve as a neighbour after that.
+  [[nodiscard]] Words ghost_words() const { return ghost_words_; }
+
  private:
   int records_ = displacement_record + 1;
   unsigned kept_ = 1U << low_record | 1U << high_record;
+  int id_record_ = 0;
+  Words ghost_words_ = words_at(low_record, 0, 3) | words_at(high_record, 0, 3);
 };
 
 }  // namespace riada

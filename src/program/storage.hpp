@@ -24,13 +24,28 @@ constexpr const char* overflow_message = "a Program appended more particles than
 struct Newcomer {
   Columns columns;
   int records;
+  int id_record;
   const Tally* tally;
+  const std::uint64_t* next_id;
 
   RIADA_SHARED void operator()(std::uint32_t i) const {
     if (i < tally->first_new) return;
     for (int r = 0; r < records; ++r) columns[r][i] = Record{};
-    columns[high_record][i].words[last_word] = tally->first_new_id + (i - tally->first_new);
+    const std::uint64_t id = *next_id - (tally->count - i);
+    columns[high_record][i].words[last_word] = static_cast<std::uint32_t>(id);
+    if (id_record != 0) columns[id_record][i].words[0] = static_cast<std::uint32_t>(id >> 32);
   }
+};
+
+/// What a particle is to one rank of several. The first two are its members, and only the border
+/// has ghosts for neighbours. A sort drops those after the ghosts.
+enum class Role : std::uint8_t { interior, border, ghost, leaving, deleted, gone };
+
+/// What a sort also does for one rank of several.
+struct Roster {
+  const Role* roles = nullptr;
+  Role* sorted_roles = nullptr;
+  std::uint32_t* places = nullptr;  ///< To which it takes each particle.
 };
 
 /// The two ends of a sort. The first moves a particle and sets its kept records aside, and the
@@ -43,8 +58,10 @@ struct Reorder {
   Grid grid;
   bool moves;
   std::uint32_t* strays;
+  Roster roster;
 
   RIADA_SHARED std::optional<Ticks> operator()(std::uint32_t i) const {
+    if (roster.roles != nullptr && roster.roles[i] > Role::ghost) return std::nullopt;
     Record low = columns[low_record][i];
     Record high = columns[high_record][i];
     if (moves) {
@@ -67,6 +84,9 @@ struct Reorder {
     for (int r = 0; r < most_records; ++r) {
       if ((kept >> r & 1) != 0) columns[r][to] = aside[r][from];
     }
+    if (roster.roles == nullptr) return;
+    roster.sorted_roles[to] = roster.roles[from];
+    roster.places[from] = to;
   }
 };
 
@@ -157,6 +177,18 @@ ScalarStage<R> stage_over(const StageData& data, R* rows, const void* lookups, S
           static_cast<std::uint32_t>(data.lookups.size() - 1), sums};
 }
 
+/// The part of a pass that one rank of several runs at a time. Without members it is the whole.
+struct Portion {
+  const std::uint32_t* members = nullptr;
+  std::uint32_t first = 0;  ///< Among the members.
+  std::uint32_t end = 0;
+  Sum* sums = nullptr;  ///< In place of the stage's.
+
+  [[nodiscard]] RIADA_SHARED std::uint32_t particle(std::uint32_t k) const {
+    return members != nullptr ? members[k] : k;
+  }
+};
+
 /// What a pass runs on.
 struct PassData {
   enum class Lists { reuse, build, none };
@@ -171,6 +203,15 @@ struct PassData {
   float* globals;
   ScalarStage<float> stage;
   std::uint32_t items;
+  Portion portion;
+
+  /// The pass runs for `portion.particle(k)`, with k from `first` up to `end`. Lists go by k.
+  [[nodiscard]] RIADA_SHARED std::uint32_t first() const {
+    return only_new ? tally->first_new : portion.first;
+  }
+  [[nodiscard]] RIADA_SHARED std::uint32_t end() const {
+    return portion.members != nullptr ? portion.end : tally->count;
+  }
 
   /// Whether particle j can be a neighbour of `own` i, for when there are strays.
   [[nodiscard]] RIADA_SHARED bool within_a_lap(std::uint32_t i, std::uint32_t j) const {

@@ -4,8 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <limits>
+#include <thread>
 
 #include "backends/backends.hpp"
+#include "backends/cluster/executor.hpp"
 #include "program/stopwatch.hpp"
 #include "riada/error.hpp"
 #include "simulation/solids.hpp"
@@ -17,11 +19,25 @@ namespace {
 constexpr double steps_per_leg = 2048;
 constexpr double seconds_between_questions = 0.1;
 
-Frame frame_of(const Particles& particles, const Space& space, double time, std::vector<Pose> poses,
-               bool several) {
+/// Unless told otherwise, the ranks of a machine share its cores.
+std::unique_ptr<Executor> executor_for(const Setup& setup, int threads) {
+  const Backend backend = setup.survey.device.backend;
+  Team& team = *setup.team;
+  if (!team.several()) return make_executor(backend, setup.layout, threads);
+  const auto cores = static_cast<int>(std::thread::hardware_concurrency());
+  Layout unindexed = setup.layout;
+  unindexed.grid = {};
+  return std::make_unique<RankExecutor>(
+      make_executor(backend, unindexed,
+                    threads > 0 ? threads : std::max(cores / team.seat().local_ranks, 1)),
+      team, setup.layout);
+}
+
+Frame frame_of(const Particles& particles, const Layout& layout, double time,
+               std::vector<Pose> poses, bool several) {
   const std::size_t count = particles.size();
   Frame frame{time,
-              std::vector<std::uint32_t>(count),
+              std::vector<std::uint64_t>(count),
               std::vector<Vector>(count),
               std::vector<std::array<float, 3>>(count),
               std::vector<float>(count),
@@ -29,8 +45,8 @@ Frame frame_of(const Particles& particles, const Space& space, double time, std:
               std::move(poses),
               std::vector<std::uint8_t>(several ? count : 0)};
   for (std::size_t i = 0; i < count; ++i) {
-    frame.ids[i] = particles.id(i);
-    frame.positions[i] = particles.position(space, i);
+    frame.ids[i] = particles.id(i, layout.fields.id_record());
+    frame.positions[i] = particles.position(layout.space, i);
     for (int a = 0; a < 3; ++a)
       frame.velocities[i][a] = particles.number(Velocity<float, 3>::info, i, a);
     frame.densities[i] = particles.number(Density<float, 3>::info, i);
@@ -46,7 +62,8 @@ Frame frame_of(const Particles& particles, const Space& space, double time, std:
 
 Engine::Engine(Setup setup, int threads)
     : setup_(std::move(setup)),
-      executor_(make_executor(setup_.survey.device.backend, setup_.layout, threads)) {
+      executor_(executor_for(setup_, threads)),
+      rank_(dynamic_cast<RankExecutor*>(executor_.get())) {
   capacity_ = setup_.particles.size();
   executor_->write_particles(std::exchange(setup_.particles, {}));
   executor_->write_globals(to_numbers<float>(setup_.timeline), RIADA_WORD(timeline));
@@ -80,11 +97,13 @@ void Engine::reserve(std::size_t capacity) {
 void Engine::make_room() {
   const Tally tally = executor_->tally();
   const auto needed = static_cast<std::size_t>(setup_.settings.least_room);
-  if (std::uint64_t{tally.next_id} + needed > 4e9) {
-    throw RunError(fmt::format(
-        "by t = {:g} s the emitters have used up the 4e9 ids; raise the spacing", time()));
+  if (setup_.layout.fields.id_record() == 0 && executor_->next_id() + needed > 4'000'000'000) {
+    throw RunError(
+        fmt::format("by t = {:g} s the emitters have used up the 4e9 ids that this run has; set a "
+                    "longer duration and leave WebGPU, or raise the spacing",
+                    time()));
   }
-  if (tally.count + needed <= capacity_) return;
+  if (rank_ != nullptr || tally.count + needed <= capacity_) return;
   const std::size_t capacity = capacity_ + capacity_ / 2 + 8 * needed;
   const Backend backend = setup_.survey.device.backend;
   if (executor_bytes(backend, setup_.layout, capacity) >
@@ -141,16 +160,17 @@ void Engine::advance_to(double time, const std::function<bool()>& go_on) {
     throw InputError(fmt::format("cannot advance to t = {:g} s from t = {:g} s; give a later time",
                                  time, this->time()));
   }
+  Team& team = *setup_.team;
   Stopwatch since_asked;
   while (this->time() < time) {
     if (remaining_ == 0 || leg_end_ > time) begin_leg(time);
     const Stopwatch watch;
     const int taken = run_leg(budget_, nullptr);
-    budget_ =
-        static_cast<int>(std::clamp(taken * seconds_between_questions / watch.seconds(), 1.0, 1e5));
-    if (since_asked.seconds() < seconds_between_questions / 2) continue;
+    const double seconds = team.maximum(watch.seconds());
+    budget_ = static_cast<int>(std::clamp(taken * seconds_between_questions / seconds, 1.0, 1e5));
+    if (team.maximum(since_asked.seconds()) < seconds_between_questions / 2) continue;
     since_asked = {};
-    if (go_on && !go_on()) return;
+    if (go_on && team.any(!go_on())) return;
   }
 }
 
@@ -208,18 +228,26 @@ void Engine::take_effort(const std::array<float, most_globals>& globals) {
 std::future<Frame> Engine::frame() {
   executor_->run(setup_.solver.report);
   return std::async(std::launch::deferred,
-                    [copy = executor_->read_particles(), space = setup_.layout.space, now = time(),
+                    [copy = executor_->read_particles(), layout = setup_.layout, now = time(),
                      poses = poses(), several = setup_.features.several]() mutable {
-                      return frame_of(copy.get(), space, now, std::move(poses), several);
+                      return frame_of(copy.get(), layout, now, std::move(poses), several);
                     });
 }
 
+Teamwork Engine::teamwork() const { return rank_->teamwork(); }
+
 void Engine::report_divergence() {
   const Frame last = frame().get();
+  struct Suspect {
+    float density;
+    Vector place;
+  };
   const auto calmer = [](float a, float b) { return !std::isnan(a) && !(a >= b); };
-  const auto densest = std::max_element(last.densities.begin(), last.densities.end(), calmer);
-  const Vector& place = last.positions[densest - last.densities.begin()];
-  throw RunError(fmt::format(
+  const auto densest = std::ranges::max_element(last.densities, calmer);
+  std::vector<Suspect> own;
+  if (!last.ids.empty()) own = {{*densest, last.positions[densest - last.densities.begin()]}};
+  const Vector place = std::ranges::max(setup_.team->join(own), calmer, &Suspect::density).place;
+  throw Divergence(fmt::format(
       "the fluid diverged at t = {:g} s, near [{:g}]; {}", time(),
       fmt::join(place.begin(), place.begin() + setup_.layout.dimensions, ", "),
       setup_.settings.time_step > 0    ? "shorten solver.time_step, or leave it out"

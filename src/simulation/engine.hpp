@@ -5,7 +5,10 @@
 
 namespace riada {
 
-/// A solver on an executor, and the time that it has reached.
+class RankExecutor;
+
+/// A solver on an executor, and the time that it has reached. Of several ranks, all make the same
+/// calls, and each gets its own particles.
 class Engine {
  public:
   Engine(Setup setup, int threads);
@@ -27,9 +30,13 @@ class Engine {
   /// Finds the densities and pressures anew, as the last step would have with the present settings.
   void settle();
 
-  /// All that is needed to go on. snapshot.cpp has these two.
+  /// All that is needed to go on. snapshot.cpp has these three.
   Tensors snapshot();
   void restore(const Tensors& snapshot);
+  [[nodiscard]] Sharing sharing() const;
+
+  /// Only for several ranks.
+  [[nodiscard]] Teamwork teamwork() const;
 
   [[nodiscard]] double time() const { return leg_end_ - remaining_; }
   [[nodiscard]] std::uint64_t steps() const { return steps_; }
@@ -48,6 +55,7 @@ class Engine {
 
   Setup setup_;  ///< Its particles have gone to the executor.
   std::unique_ptr<Executor> executor_;
+  RankExecutor* rank_;  ///< The same, if there are several ranks.
   std::size_t capacity_ = 0;
   double leg_end_ = 0;
   float remaining_ = 0;

@@ -8,6 +8,8 @@ namespace {
 
 GridPlan plan_index(const Scene& scene, const Setup& setup, double radius, IndexKind kind) {
   GridRequest request{scene.dimensions, radius, setup.planned, {}, periods_of(scene), kind};
+  // A rank crops a direct grid to its own part, but not across the seam of a period.
+  if (request.periods != Vector{}) request.layers = setup.team->ranks();
   std::optional<Box> known = setup.enclosure;
   if (!known && scene.domain) known = enclose(scene.domain->box, fluid_bounds(scene));
   if (!known && kind == IndexKind::grid) known = setup.survey.bounds;

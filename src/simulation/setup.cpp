@@ -17,14 +17,15 @@
 namespace riada {
 namespace {
 
-constexpr double most_particles = 2e9;
-constexpr double most_spacings = 5e5;  // Across a scene. Beyond, floats could not place a wall.
+constexpr double most_particles = 2e9;  // On one device.
+constexpr double rank_margin = 1.4;     // For ghosts, imbalance and room to grow.
+constexpr double most_spacings = 5e5;   // Across a scene. Beyond, floats could not place a wall.
 constexpr double default_tolerance = 1e-4;
 constexpr int default_iterations = 100;
 constexpr double gibibyte = 1 << 30;
 
-Device usable_device(Backend backend) {
-  Device device = find_device(backend);
+Device usable_device(Backend backend, Team& team) {
+  Device device = claim_device(backend, team);
   if (device.usable) return device;
   throw InputError(
       fmt::format("the {} back end cannot run: {}; leave out --backend, or see `riada devices`",
@@ -39,32 +40,34 @@ Layout bare_layout(const Scene& scene, const Solver& solver) {
   return layout;
 }
 
-/// Returns the bytes that the device needs.
-std::size_t require_memory(const Scene& scene, const Layout& layout, const Device& device,
-                           double count) {
+/// Returns the bytes that the device needs for this rank.
+std::size_t require_memory(const Scene& scene, const Setup& setup, double count) {
   constexpr std::size_t sample = 1 << 20;
+  const Device& device = setup.survey.device;
+  const Team& team = *setup.team;
+  const double share = team.several() ? rank_margin / team.ranks() : 1;
   const auto bytes = [&](std::size_t n) {
-    return static_cast<double>(executor_bytes(device.backend, layout, n));
+    return static_cast<double>(executor_bytes(device.backend, setup.layout, n));
   };
-  const double copy = count * layout.fields.records() * sizeof(Record);
-  const double working = bytes(0) + count * (bytes(sample) - bytes(0)) / sample + copy;
-  const double on_host = copy + count * sizeof(Seed) * 2;
+  const double copy = count * setup.layout.fields.records() * sizeof(Record);
+  const double working = share * (bytes(0) + count * (bytes(sample) - bytes(0)) / sample + copy);
+  const double on_host = share * (copy + count * sizeof(Seed) * 2);
   const auto require = [&](double needed, std::size_t free, std::string_view where) {
     if (needed <= static_cast<double>(free)) return;
     const double coarser = std::pow(needed / static_cast<double>(free), 1.0 / scene.dimensions);
-    throw InputError(
-        fmt::format("{}: {:.0f} particles need {:.0f} bytes ({:.1f} GiB) of {} memory, and {:.1f} "
-                    "GiB are free; "
-                    "raise the spacing to {:.2g} or more",
-                    scene.spacing_source, count, needed, needed / gibibyte, where,
-                    static_cast<double>(free) / gibibyte, 1.1 * coarser * scene.spacing));
+    throw InputError(fmt::format(
+        "{}: {:.0f} particles need {:.0f} bytes ({:.1f} GiB) of {} memory{}, and {:.1f} GiB are "
+        "free; raise the spacing to {:.2g} or more",
+        scene.spacing_source, count, needed, needed / gibibyte, where,
+        team.several() ? " for each rank" : "", static_cast<double>(free) / gibibyte,
+        1.1 * coarser * scene.spacing));
   };
   require(working, device.free_bytes, name_of(device.backend));
-  require(on_host, find_device(Backend::cpu).free_bytes, "main");
-  if (count > most_particles) {
+  require(on_host, find_device(Backend::cpu).free_bytes / team.seat().local_ranks, "main");
+  if (share * count > most_particles) {
     throw InputError(
         fmt::format("{}: {:.0f} particles are more than the limit of {:.0f}; raise the spacing",
-                    scene.spacing_source, count, most_particles));
+                    scene.spacing_source, count, most_particles / share));
   }
   return static_cast<std::size_t>(working);
 }
@@ -226,7 +229,7 @@ Particles make_particles(const Scene& scene, const std::vector<Seed>& seeds, con
     const Seed& seed = seeds[i];
     setup.layout.space.encode(vector_of(seed.position), particles.records[low_record][i],
                               particles.records[high_record][i]);
-    particles.records[high_record][i].words[last_word] = i;
+    particles.set_id(i, setup.layout.fields.id_record(), seed.id);
     for (int a = 0; a < scene.dimensions; ++a) {
       particles.set_number(Velocity<float, 3>::info, i, a, seed.velocity[a]);
     }
@@ -263,29 +266,30 @@ double choose_time_step(const Setup& setup, const Settings<float>& settings,
                   source, step, step / stable, 0.8 * stable));
 }
 
-Setup prepare(const Scene& scene, Backend backend) {
+Setup prepare(const Scene& scene, Backend backend, Team& team) {
   Setup setup;
+  setup.team = &team;
   Survey& survey = setup.survey;
-  survey.device = usable_device(backend);
+  survey.device = usable_device(backend, team);
   setup.method = scene.solver.method;
   setup.solver = make_solver(setup.method);
   setup.layout = bare_layout(scene, setup.solver);
   require_plausible_meshes(scene);
-  require_memory(scene, setup.layout, survey.device, estimate_particles(scene));
+  require_memory(scene, setup, estimate_particles(scene));
 
   survey.radius = scene.solver.support.value_or(setup.solver.support) * scene.spacing;
   survey.bounds = scene_bounds(scene);
   require_sound_sizes(scene, survey.bounds, survey.radius);
-  require_memory(scene, setup.layout, survey.device, most_particles_of(scene, survey.bounds, 0));
+  require_memory(scene, setup, most_particles_of(scene, survey.bounds, 0));
 
-  Filling filling = fill(scene);
+  Filling filling = fill(scene, team);
   apply_formulas(scene, filling.seeds);
-  const auto count = static_cast<double>(filling.seeds.size());
+  const auto count = static_cast<double>(filling.count);
   double fastest = 0;
   for (const Seed& seed : filling.seeds) fastest = std::max(fastest, length(seed.velocity));
-  survey.fluid_particles = filling.seeds.size();
+  survey.fluid_particles = filling.count;
   survey.warnings = filling.warnings;
-  survey.reference_speed = reference_speed(scene, fastest);
+  survey.reference_speed = reference_speed(scene, team.maximum(fastest));
   survey.sound_speed = sound_speed(scene, survey.reference_speed, setup.solver.mach);
   require_slow_emitters(scene, survey.sound_speed);
   setup.settings = settings_of(scene, survey);
@@ -298,11 +302,12 @@ Setup prepare(const Scene& scene, Backend backend) {
   survey.most_particles =
       static_cast<std::size_t>(most_particles_of(scene, setup.enclosure, count));
   // The duration must not count here, or a run that is prolonged would be sorted otherwise.
-  setup.planned = filling.seeds.size() + (scene.emitters.empty() ? 0 : 1 << 15);
+  setup.planned = filling.count + (scene.emitters.empty() ? 0 : 1 << 15);
   lay_out_space(scene, setup);
   set_the_stage(scene, setup);
-  survey.memory_bytes = require_memory(scene, setup.layout, survey.device,
-                                       static_cast<double>(survey.most_particles));
+  if (count + most_emitted(scene) > most_particles && survey.device.backend != Backend::webgpu)
+    setup.layout.fields.widen_ids();
+  survey.memory_bytes = require_memory(scene, setup, static_cast<double>(survey.most_particles));
 
   setup.particles = make_particles(scene, filling.seeds, setup);
   survey.index = setup.layout.grid.hashed() ? IndexKind::hash : IndexKind::grid;

@@ -19,11 +19,12 @@ struct Setup {
   std::vector<Vector> centers;   ///< Of the solids, as they are drawn.
   std::optional<Box> enclosure;  ///< Around the containers, if they hold all the fluid.
   Layout layout;
-  Particles particles;
+  Particles particles;  ///< This rank's share.
+  Team* team = &Team::alone();
 };
 
 /// Throws InputError if the scene is unsound or does not fit the device.
-Setup prepare(const Scene& scene, Backend backend);
+Setup prepare(const Scene& scene, Backend backend, Team& team = Team::alone());
 
 /// The time step at rest. Throws InputError, which blames `source`, for a fixed one that is
 /// unstable.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cluster/teamwork.hpp"
 #include "riada/error.hpp"
 #include "scene/check_scene.hpp"
 #include "simulation/census.hpp"
@@ -12,9 +13,9 @@
 namespace riada {
 namespace {
 
-Setup check_and_prepare(const Scene& scene, Backend backend) {
+Setup check_and_prepare(const Scene& scene, const RunOptions& options) {
   check_scene(scene);
-  return prepare(scene, backend);
+  return prepare(scene, options.backend, team_of(options));
 }
 
 }  // namespace
@@ -39,12 +40,11 @@ struct Simulation::State {
 };
 
 Survey survey(const Scene& scene, const RunOptions& options) {
-  return check_and_prepare(scene, options.backend).survey;
+  return check_and_prepare(scene, options).survey;
 }
 
 Simulation::Simulation(const Scene& scene, const RunOptions& options)
-    : state_(std::make_unique<State>(scene, check_and_prepare(scene, options.backend),
-                                     options.threads)) {}
+    : state_(std::make_unique<State>(scene, check_and_prepare(scene, options), options.threads)) {}
 
 Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
@@ -133,16 +133,18 @@ void Simulation::change(const Parameters& parameters) {
 }
 
 void Simulation::save(const std::filesystem::path& file) {
-  write_checkpoint(file, state_->scene, state_->engine.snapshot());
+  write_checkpoint(file, state_->scene, state_->engine.snapshot(), state_->engine.sharing());
 }
 
 void Simulation::restore(const std::filesystem::path& file) {
-  state_->engine.restore(read_checkpoint(file, state_->scene));
+  state_->engine.restore(read_checkpoint(file, state_->scene, state_->engine.sharing()));
 }
 
 Census Simulation::census() { return state_->registry.count(state_->engine); }
 
 Convergence Simulation::convergence() const { return state_->engine.convergence(); }
+
+Teamwork Simulation::teamwork() const { return state_->engine.teamwork(); }
 
 const Survey& Simulation::survey() const { return state_->engine.setup().survey; }
 double Simulation::time() const { return state_->engine.time(); }

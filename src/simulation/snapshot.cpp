@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "backends/cluster/executor.hpp"
 #include "riada/error.hpp"
 #include "simulation/engine.hpp"
 #include "simulation/solids.hpp"
@@ -72,20 +73,55 @@ Common<float> common_of(Executor& executor) {
   return from_numbers<float, Common<float>>([&](std::size_t k) { return words[k]; });
 }
 
-void store_particles(Tensors& tensors, const Particles& particles, const Setup& setup) {
+/// They have 64 bits only once a run has used up those of 32.
+template <class Id>
+Tensor ids_of(const Particles& particles, const Setup& setup) {
+  std::vector<Id> ids(particles.size());
+  for (std::size_t i = 0; i < ids.size(); ++i)
+    ids[i] = static_cast<Id>(particles.id(i, setup.layout.fields.id_record()));
+  return {std::move(ids)};
+}
+
+template <class Id>
+Particles particles_with_ids(const Tensors& tensors, const FieldTable& fields) {
+  const auto& ids = numbers_in<Id>(tensors, "ids", std::nullopt);
+  Particles particles(fields.records(), ids.size());
+  for (std::size_t i = 0; i < ids.size(); ++i) particles.set_id(i, fields.id_record(), ids[i]);
+  return particles;
+}
+
+Tensor tensor_of(const Partition& partition) {
+  std::vector<std::int64_t> numbers{partition.total, partition.most, partition.moves};
+  for (const auto& [axis, first] : partition.cuts)
+    numbers.insert(numbers.end(), {axis, first[0], first[1], first[2]});
+  return {std::move(numbers)};
+}
+
+/// An empty one, unless as many ranks wrote it.
+Partition partition_in(const Tensors& tensors, int ranks) {
+  if (!tensors.contains("partition")) return {};
+  const auto& numbers = numbers_in<std::int64_t>(tensors, "partition", std::nullopt);
+  if (std::ssize(numbers) != 3 + 4 * ranks) return {};
+  Partition partition{{}, numbers[0], numbers[1], numbers[2]};
+  for (auto cut = numbers.begin() + 3; cut != numbers.end(); cut += 4)
+    partition.cuts.push_back({std::clamp<std::int64_t>(cut[0], 0, 2), {cut[1], cut[2], cut[3]}});
+  return partition;
+}
+
+void store_particles(Tensors& tensors, const Particles& particles, const Setup& setup,
+                     std::uint64_t next_id) {
   const Space& space = setup.layout.space;
   std::vector<std::int64_t> places(3 * particles.size());
   std::vector<float> velocities(places.size());
-  std::vector<std::uint32_t> ids(particles.size());
-  for (std::size_t i = 0; i < ids.size(); ++i) {
-    ids[i] = particles.id(i);
+  for (std::size_t i = 0; i < particles.size(); ++i) {
     for (int a = 0; a < 3; ++a) {
       places[3 * i + a] =
           Space::units(particles.records[low_record][i], particles.records[high_record][i], a);
       velocities[3 * i + a] = particles.number(Velocity<float, 3>::info, i, a);
     }
   }
-  tensors["ids"] = {std::move(ids)};
+  tensors["ids"] =
+      (next_id > UINT32_MAX ? ids_of<std::int64_t> : ids_of<std::uint32_t>)(particles, setup);
   tensors["places"] = {std::move(places), 3};
   tensors["velocities"] = {std::move(velocities), 3};
   tensors["origin"] = {std::vector(space.origin.begin(), space.origin.end())};
@@ -98,16 +134,17 @@ void store_particles(Tensors& tensors, const Particles& particles, const Setup& 
   }
 }
 
-Particles load_particles(const Tensors& tensors, const Setup& setup) {
+Particles load_particles(const Tensors& tensors, const Setup& setup, std::uint64_t next_id) {
   const Space& space = setup.layout.space;
-  const auto& ids = numbers_in<std::uint32_t>(tensors, "ids", std::nullopt);
-  const auto& places = numbers_in<std::int64_t>(tensors, "places", 3 * ids.size());
-  const auto& velocities = numbers_in<float>(tensors, "velocities", 3 * ids.size());
+  const FieldTable& fields = setup.layout.fields;
+  const bool wide = next_id > UINT32_MAX && fields.id_record() != 0;
+  Particles particles = (wide ? particles_with_ids<std::int64_t>
+                              : particles_with_ids<std::uint32_t>)(tensors, fields);
+  const auto& places = numbers_in<std::int64_t>(tensors, "places", 3 * particles.size());
+  const auto& velocities = numbers_in<float>(tensors, "velocities", 3 * particles.size());
   const auto& origin = numbers_in<double>(tensors, "origin", 3);
   const auto& unit = numbers_in<float>(tensors, "unit", 3);
-  Particles particles(setup.layout.fields.records(), ids.size());
-  for (std::size_t i = 0; i < ids.size(); ++i) {
-    particles.records[high_record][i].words[last_word] = ids[i];
+  for (std::size_t i = 0; i < particles.size(); ++i) {
     for (int a = 0; a < 3; ++a) {
       const double units =
           static_cast<double>(places[3 * i + a]) * (double{unit[a]} / space.unit[a]);
@@ -119,7 +156,7 @@ Particles load_particles(const Tensors& tensors, const Setup& setup) {
   for (const auto& [field, width, required] : setup.solver.carried) {
     const std::string name(field.name);
     if (!required && !tensors.contains(name)) continue;
-    const auto& values = numbers_in<float>(tensors, name, width * ids.size());
+    const auto& values = numbers_in<float>(tensors, name, width * particles.size());
     for (std::size_t k = 0; k < values.size(); ++k)
       particles.set_number(field, k / width, static_cast<int>(k % width), values[k]);
   }
@@ -128,13 +165,21 @@ Particles load_particles(const Tensors& tensors, const Setup& setup) {
 
 }  // namespace
 
+Sharing Engine::sharing() const {
+  Sharing sharing{setup_.team, {"ids", "places", "velocities"}};
+  for (const auto& carried : setup_.solver.carried) sharing.names.emplace(carried.field.name);
+  return sharing;
+}
+
 Tensors Engine::snapshot() {
   Tensors tensors;
-  store_particles(tensors, executor_->read_particles().get(), setup_);
+  store_particles(tensors, executor_->read_particles().get(), setup_, executor_->next_id());
+  if (rank_ != nullptr) tensors["partition"] = tensor_of(rank_->partition());
+  const std::size_t capacity = rank_ != nullptr ? 0 : capacity_;
   tensors["leg"] = {std::vector<double>{leg_end_, remaining_}};
-  tensors["counts"] = {
-      std::vector<std::int64_t>{static_cast<std::int64_t>(steps_), executor_->tally().next_id,
-                                static_cast<std::int64_t>(capacity_), setup_.features.solids}};
+  tensors["counts"] = {std::vector<std::int64_t>{
+      static_cast<std::int64_t>(steps_), static_cast<std::int64_t>(executor_->next_id()),
+      static_cast<std::int64_t>(capacity), setup_.features.solids}};
   if (setup_.method == Method::dfsph) {
     const auto& [density, divergence, failures, worst] = convergence_;
     tensors["convergence"] = {std::vector<double>{static_cast<double>(density),
@@ -155,9 +200,11 @@ Tensors Engine::snapshot() {
 }
 
 void Engine::restore(const Tensors& snapshot) {
-  Particles particles = load_particles(snapshot, setup_);
   const auto& leg = numbers_in<double>(snapshot, "leg", 2);
   const auto& counts = numbers_in<std::int64_t>(snapshot, "counts", 4);
+  Particles particles = load_particles(snapshot, setup_, counts[1]);
+  const std::size_t capacity = std::max<std::size_t>(counts[2], particles.size());
+  Partition partition = partition_in(snapshot, setup_.team->ranks());
   Common<float> globals = common_of(*executor_);
   for (const auto& [name, numbers] : changing(globals))
     std::ranges::copy(numbers_in<float>(snapshot, name, numbers.size()), numbers.begin());
@@ -181,7 +228,9 @@ void Engine::restore(const Tensors& snapshot) {
   executor_->write_globals(to_numbers<float>(globals), 0);
   change(globals.settings);
   executor_->write_particles(std::move(particles), static_cast<std::uint32_t>(counts[1]));
-  reserve(counts[2]);
+  executor_->write_next_id(counts[1]);
+  if (rank_ != nullptr) rank_->adopt(std::move(partition));
+  reserve(capacity);
   executor_->write_rows(rows);
   settle();
 }

@@ -10,6 +10,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import meshio
+import numpy as np
 
 HERE = Path(__file__).resolve().parent
 PROGRAM = Path(os.environ.get("RIADA", HERE.parents[1] / "build/bin/riada")).resolve()
@@ -17,18 +18,18 @@ TANK = HERE / "tank.toml"
 HARBOUR = HERE / "harbour.toml"
 
 
-def riada(*arguments, status=0, **options):
-    result = subprocess.run(
-        [PROGRAM, *arguments], capture_output=True, encoding="utf-8", timeout=120, **options
-    )
+def riada(*arguments, status=0, launcher=(), **options):
+    command = [*launcher, PROGRAM, *arguments]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, **options)
     assert result.returncode == status, result.stderr
     return result
 
 
 @contextmanager
-def running(*arguments, until):
+def running(*arguments, until, launcher=()):
     """A process of the program, once the file `until` is there. It is killed afterwards."""
-    with subprocess.Popen([PROGRAM, *arguments], stderr=subprocess.PIPE, text=True) as process:
+    command = [*launcher, PROGRAM, *arguments]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             deadline = time.monotonic() + 60
             while not Path(until).exists():
@@ -37,7 +38,8 @@ def running(*arguments, until):
                 time.sleep(0.001)
             yield process
         finally:
-            process.kill()
+            # A launcher takes its ranks along only if it is asked.
+            process.terminate() if launcher else process.kill()
 
 
 def refusal(*arguments, **options):
@@ -70,9 +72,44 @@ def probes(folder, table="probes.csv"):
         return {name: [float(value) for value in values] for name, *values in columns}
 
 
+def read_frame(path):
+    """meshio reads no .pvtu file, so this joins its pieces."""
+    if path.suffix == ".vtu":
+        return meshio.read(path)
+    listed = ElementTree.parse(path).iter("Piece")
+    pieces = [meshio.read(path.parent / piece.get("Source")) for piece in listed]
+    data = {
+        name: np.concatenate([piece.point_data[name] for piece in pieces])
+        for name in pieces[0].point_data
+    }
+    return meshio.Mesh(np.concatenate([piece.points for piece in pieces]), [], point_data=data)
+
+
 def frames(folder, listing="frames.pvd"):
     """The frames that a collection lists, by time."""
     return {
-        float(entry.get("timestep")): meshio.read(Path(folder, entry.get("file")))
+        float(entry.get("timestep")): read_frame(Path(folder, entry.get("file")))
         for entry in ElementTree.parse(Path(folder, listing)).iter("DataSet")
     }
+
+
+def assert_same(folder, unbroken):
+    """Every byte is the same, but for the files that tell how the run went."""
+    differing = {"summary.json", "resolved_scene.toml", "preview.png", "checkpoint.safetensors"}
+
+    def files(root):
+        found = [path for path in Path(root).rglob("*.*") if path.name not in differing]
+        return {path.relative_to(root): path.read_bytes() for path in found}
+
+    ours, theirs = files(folder), files(unbroken)
+    assert ours.keys() == theirs.keys()
+    assert [name for name in ours if ours[name] != theirs[name]] == []
+    for key in (
+        "status",
+        "state_hash",
+        "steps",
+        "frames",
+        "particles_emitted",
+        "particles_removed",
+    ):
+        assert summary(folder)[key] == summary(unbroken)[key]

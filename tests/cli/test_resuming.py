@@ -10,33 +10,23 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from program import HARBOUR, HERE, TANK, frames, probes, refusal, riada, running, settings, summary
+from program import (
+    HARBOUR,
+    HERE,
+    TANK,
+    assert_same,
+    frames,
+    probes,
+    refusal,
+    riada,
+    running,
+    settings,
+    summary,
+)
 
 RUN = ["run", HARBOUR, "-o", "out"]
 RESUME = [*RUN, "--resume"]
 OFTEN = settings("output.checkpoint_interval=0.07")
-
-
-def assert_same(folder, unbroken):
-    """Every byte is the same, but for the files that tell how the run went."""
-    differing = {"summary.json", "resolved_scene.toml", "preview.png", "checkpoint.safetensors"}
-
-    def files(root):
-        found = [path for path in Path(root).rglob("*.*") if path.name not in differing]
-        return {path.relative_to(root): path.read_bytes() for path in found}
-
-    ours, theirs = files(folder), files(unbroken)
-    assert ours.keys() == theirs.keys()
-    assert [name for name in ours if ours[name] != theirs[name]] == []
-    for key in (
-        "status",
-        "state_hash",
-        "steps",
-        "frames",
-        "particles_emitted",
-        "particles_removed",
-    ):
-        assert summary(folder)[key] == summary(unbroken)[key]
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])

@@ -112,7 +112,7 @@ TEST_F(Frames, HoldEveryArrayAtAnyLength) {
     std::vector<Vector> positions;
     for (const auto& [x, y, z] : array_in<Floats>(file, "position")) positions.push_back({x, y, z});
     EXPECT_EQ(positions, frame.positions);
-    EXPECT_EQ(array_in<std::uint32_t>(file, "id"), frame.ids);
+    EXPECT_THAT(array_in<std::uint32_t>(file, "id"), testing::ElementsAreArray(frame.ids));
     EXPECT_EQ(array_in<Floats>(file, "velocity"), frame.velocities);
     EXPECT_EQ(array_in<float>(file, "density"), frame.densities);
     EXPECT_EQ(array_in<float>(file, "pressure"), frame.pressures);

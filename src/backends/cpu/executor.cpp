@@ -3,6 +3,9 @@
 #include <tbb/info.h>
 #include <tbb/task_arena.h>
 
+#include <cstring>
+
+#include "backends/cluster/workbench.hpp"
 #include "neighbors/plan.hpp"
 #include "riada/error.hpp"
 
@@ -24,7 +27,8 @@ void list_neighbors(const PassData& data, Chunk& chunk) {
   found.size = 0;
   Surroundings around;
   std::size_t longest = 0;
-  for (std::uint32_t i = chunk.begin; i < chunk.end; ++i) {
+  for (std::uint32_t k = chunk.begin; k < chunk.end; ++k) {
+    const std::uint32_t i = data.portion.particle(k);
     const std::size_t start = found.size;
     append_candidates(data.index, data.ticks(i), around, found);
     if (data.tally->strays != 0) {
@@ -33,13 +37,13 @@ void list_neighbors(const PassData& data, Chunk& chunk) {
       found.size = std::remove_if(list + start, list + found.size, stranger) - list;
     }
     longest = std::max(longest, found.size - start);
-    chunk.offsets[i - chunk.begin + 1] = static_cast<std::uint32_t>(found.size);
+    chunk.offsets[k - chunk.begin + 1] = static_cast<std::uint32_t>(found.size);
   }
   std::fill(chunk.offsets.begin() + (chunk.end - chunk.begin), chunk.offsets.end(), found.size);
   found.make_room(longest);
 }
 
-class CpuExecutor final : public Executor {
+class CpuExecutor final : public Executor, Workbench {
  public:
   CpuExecutor(const Layout& layout, int threads, KernelTable<CpuKernel> kernels)
       : layout_(layout),
@@ -55,12 +59,13 @@ class CpuExecutor final : public Executor {
   void write_particles(Particles particles, std::uint32_t next_id) override {
     const auto count = static_cast<std::uint32_t>(particles.size());
     particles_ = std::move(particles);
-    tally_ = {.count = count, .next_id = std::max(count, next_id)};
+    tally_ = {.count = count};
+    write_next_id(std::max(count, next_id));
     reserve(count, layout_.grid);
   }
 
   void reserve(std::size_t capacity, const Grid& grid) override {
-    if (grid.slots != layout_.grid.slots) index_ = CpuIndex(layout_.grid = grid);
+    if (grid.slots != layout_.grid.slots) reindex(grid);
     capacity_ = static_cast<std::uint32_t>(std::max<std::size_t>(capacity, tally_.count));
     for (int r = 0; r < layout_.fields.records(); ++r) {
       particles_.records[r].reserve(capacity_ + padding);
@@ -71,6 +76,8 @@ class CpuExecutor final : public Executor {
   }
 
   [[nodiscard]] Tally tally() const override { return tally_; }
+  [[nodiscard]] std::uint64_t next_id() const override { return next_id_; }
+  void write_next_id(std::uint64_t id) override { tally_.next_id = next_id_ = id; }
 
   std::future<Particles> read_particles() override {
     Particles copy;
@@ -106,21 +113,50 @@ class CpuExecutor final : public Executor {
     return bytes;
   }
 
+  Workbench* workbench() override { return this; }
+
  private:
-  void perform(const Program::Step& step) override {
+  [[nodiscard]] bool on_gpu() const override { return false; }
+  std::shared_ptr<void> allocate(std::size_t bytes, bool /*on_host*/) override {
+    return std::make_shared<std::uint64_t[]>(bytes / sizeof(std::uint64_t) + 1);
+  }
+  void copy(void* to, const void* from, std::size_t bytes) override {
+    if (bytes > 0) std::memcpy(to, from, bytes);
+  }
+  void each(std::uint32_t items, const Chore& chore) override {
+    const std::size_t grain = std::clamp(items / 64, 1U, 2048U);
+    const auto run = [&](const auto& work) { parallel_each(items, work, grain); };
+    arena_.execute([&] { std::visit(run, chore.work); });
+  }
+  void sum_counts(const std::uint32_t* counts, std::uint32_t* sums, std::size_t size) override {
+    arena_.execute([&] { riada::sum_counts(counts, sums, size); });
+  }
+  Columns columns() override { return columns_of(particles_); }
+  Sum* sums() override { return sums_.data(); }
+  void recount(std::uint32_t count) override { tally_.count = count; }
+  void reindex(const Grid& grid) override { index_ = CpuIndex(layout_.grid = grid); }
+  void sort(const Roster& roster) override {
+    arena_.execute([&] { sort(false, roster); });
+  }
+  void wait() override {}
+
+  void perform(const Program::Step& step) override { launch(step, {}); }
+
+  void launch(const Program::Step& step, const Portion& portion) override {
     using Kind = Program::Step::Kind;
     arena_.execute([&] {
       if (step.kind == Kind::sort || step.kind == Kind::move_and_sort)
-        return sort(step.kind == Kind::move_and_sort);
+        return sort(step.kind == Kind::move_and_sort, {});
       if (step.kind == Kind::append) append(step.word);
-      run_pass(step);
+      run_pass(step, portion);
     });
   }
 
-  void sort(bool moves) {
-    const Reorder reorder{columns_of(particles_), columns_of(aside_), layout_.fields.kept(),
-                          layout_.space,          layout_.grid,       moves,
-                          &tally_.strays};
+  void sort(bool moves, const Roster& roster) {
+    const Reorder reorder{columns_of(particles_), columns_of(aside_),
+                          layout_.fields.kept(),  layout_.space,
+                          layout_.grid,           moves,
+                          &tally_.strays,         roster};
     index_.build(tally_.count, reorder, reorder);
     tally_.keep(index_.view().starts[layout_.grid.bins()], globals_.data(), capacity_);
   }
@@ -128,35 +164,40 @@ class CpuExecutor final : public Executor {
   void append(int word) {
     tally_.append(globals_.data(), word, capacity_);
     if (tally_.overflowed != 0) throw RunError(overflow_message);
-    const Newcomer newcomer{columns_of(particles_), layout_.fields.records(), &tally_};
+    next_id_ += tally_.count - tally_.first_new;
+    const Newcomer newcomer{columns_of(particles_), layout_.fields.records(),
+                            layout_.fields.id_record(), &tally_, &next_id_};
     for (std::uint32_t i = tally_.first_new; i < tally_.count; ++i) newcomer(i);
   }
 
-  void run_pass(const Program::Step& step) {
+  void run_pass(const Program::Step& step, const Portion& portion) {
+    Sum* const sums = portion.sums != nullptr ? portion.sums : sums_.data();
     const bool samples = step.kind == Program::Step::Kind::sample;
     const Tally gauge_tally{.count = static_cast<std::uint32_t>(gauges_.size()), .strays = 1};
-    const PassData data{.own = with_material(columns_of(samples ? gauges_ : particles_)),
-                        .particles = columns_of(particles_),
-                        .tally = samples ? &gauge_tally : &tally_,
-                        .only_new = step.kind == Program::Step::Kind::append,
-                        .lists = lists_of(step),
-                        .space = layout_.space,
-                        .index = index_.view(),
-                        .globals = globals_.data(),
-                        .stage = stage_over(*layout_.stage, rows_.data(),
-                                            layout_.stage->lookups.data(), sums_.data()),
-                        .items = static_cast<std::uint32_t>(step.word)};
+    const PassData data{
+        .own = with_material(columns_of(samples ? gauges_ : particles_)),
+        .particles = columns_of(particles_),
+        .tally = samples ? &gauge_tally : &tally_,
+        .only_new = step.kind == Program::Step::Kind::append,
+        .lists = lists_of(step),
+        .space = layout_.space,
+        .index = index_.view(),
+        .globals = globals_.data(),
+        .stage = stage_over(*layout_.stage, rows_.data(), layout_.stage->lookups.data(), sums),
+        .items = static_cast<std::uint32_t>(step.word),
+        .portion = portion};
     const CpuKernel kernel = kernels_.at(step.pass.name)[layout_.dimensions - 2];
     if (step.pass.scalar || step.kind == Program::Step::Kind::items) return kernel(data, nullptr);
 
     std::vector<Chunk>& chunks = samples ? gauge_chunks_ : chunks_;
-    const std::uint32_t first = data.only_new ? tally_.first_new : 0;
-    const std::size_t count = (data.tally->count - first + Chunk::size - 1) / Chunk::size;
-    if (chunks.size() < count) chunks.resize(count);
+    static_assert(granule == Chunk::size);
+    const std::size_t skipped = portion.first / Chunk::size;
+    const std::size_t count = (data.end() - data.first() + Chunk::size - 1) / Chunk::size;
+    if (chunks.size() < skipped + count) chunks.resize(skipped + count);
     const auto run_chunk = [&](std::uint32_t k) {
-      Chunk& chunk = chunks[k];
-      chunk.begin = first + k * Chunk::size;
-      chunk.end = std::min(chunk.begin + Chunk::size, data.tally->count);
+      Chunk& chunk = chunks[skipped + k];
+      chunk.begin = data.first() + k * Chunk::size;
+      chunk.end = std::min(chunk.begin + Chunk::size, data.end());
       if (step.pass.pairs && data.lists != PassData::Lists::reuse) list_neighbors(data, chunk);
       kernel(data, &chunk);
     };
@@ -182,6 +223,7 @@ class CpuExecutor final : public Executor {
   std::vector<Chunk> chunks_;
   std::vector<Chunk> gauge_chunks_;
   Tally tally_;
+  std::uint64_t next_id_ = 0;
   std::uint32_t capacity_ = 0;
   std::array<float, most_globals> globals_{};
 };

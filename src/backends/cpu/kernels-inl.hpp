@@ -41,7 +41,8 @@ HWY_INLINE Fields unpack_lanes(const PackRow& row, const Space& space,
 
 template <class Result>
 HWY_INLINE void store_lanes(Result result, const Columns& columns, Chunk& chunk,
-                            std::uint32_t first) {
+                            std::uint32_t first,
+                            const std::array<std::uint32_t, lanes>& particles) {
   const std::uint32_t count = std::min(lanes, chunk.end - first);
   result.for_each_number([&](FieldInfo::Kind kind, int record, int word, Pack& number) HWY_ATTR {
     std::array<std::uint32_t, lanes> bits;
@@ -51,7 +52,7 @@ HWY_INLINE void store_lanes(Result result, const Columns& columns, Chunk& chunk,
       if (kind == FieldInfo::Kind::maximum)
         chunk.maxima[word] = std::max(chunk.maxima[word], bits[lane]);
       else
-        columns[record][first + lane].words[word] = bits[lane];
+        columns[record][particles[lane]].words[word] = bits[lane];
     }
   });
 }
@@ -97,16 +98,19 @@ HWY_FLATTEN void run_chunk(const PassData& data, Chunk* chunk) {
   PackStage stage(data.stage);
 
   for (std::uint32_t first = chunk->begin; first < chunk->end; first += lanes) {
+    std::array<std::uint32_t, lanes> particles;
+    for (std::uint32_t lane = 0; lane < lanes; ++lane)
+      particles[lane] = data.portion.particle(std::min(first + lane, chunk->end - 1));
     PackRow row;
-    gather_row<Pass::Self::records | 1U << low_record>(
-        row, data.own, [&](int lane) { return std::min(first + lane, chunk->end - 1); });
+    gather_row<Pass::Self::records | 1U << low_record>(row, data.own,
+                                                       [&](int lane) { return particles[lane]; });
     const Pack serial(hn::Iota(Floats(), static_cast<float>(first - data.tally->first_new)));
     const auto self = unpack_lanes<typename Pass::Self>(row, data.space, serial);
     Pass pass{};
     if constexpr (PairPass<Pass>)
       visit_neighbors<D>(pass, globals, self, row[low_record], data, *chunk, first);
     stage.live = flag<Pack>(Pack(hn::Iota(Floats(), 0)) < static_cast<float>(chunk->end - first));
-    store_lanes(pass.finish(globals, self, stage), data.own, *chunk, first);
+    store_lanes(pass.finish(globals, self, stage), data.own, *chunk, first, particles);
   }
 }
 

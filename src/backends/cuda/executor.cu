@@ -1,5 +1,7 @@
+#include <cub/device/device_scan.cuh>
 #include <optional>
 
+#include "backends/cluster/workbench.hpp"
 #include "backends/cuda/graph.cuh"
 #include "backends/cuda/kernels.cuh"
 #include "neighbors/plan.hpp"
@@ -61,10 +63,12 @@ struct Status {
   std::array<float, most_globals> globals;
   Tally tally;
   Tally gauge_tally;
+  std::uint64_t next_id;
 };
 
 __global__ void append_kernel(Status* status, int word, std::uint32_t capacity) {
   status->tally.append(status->globals.data(), word, capacity);
+  status->next_id += status->tally.count - status->tally.first_new;
 }
 
 __global__ void recount_kernel(Status* status, const std::uint32_t* sorted,
@@ -72,7 +76,19 @@ __global__ void recount_kernel(Status* status, const std::uint32_t* sorted,
   status->tally.keep(*sorted, status->globals.data(), capacity);
 }
 
-class CudaExecutor final : public Executor {
+template <class Work>
+__global__ void chore_kernel(std::uint32_t items, const __grid_constant__ Work work) {
+  const std::uint32_t item = blockIdx.x * blockDim.x + threadIdx.x;
+  if (item < items) work(item);
+}
+
+int current_device() {
+  int device = 0;
+  check(cudaGetDevice(&device));
+  return device;
+}
+
+class CudaExecutor final : public Executor, Workbench {
  public:
   CudaExecutor(const Layout& layout, KernelTable<CudaKernel> kernels)
       : layout_(layout),
@@ -90,9 +106,9 @@ class CudaExecutor final : public Executor {
     seen_.tally = {};
     reserve(count, layout_.grid);
     particles_.upload(particles, stream());
-    seen_.tally = {.count = count, .next_id = std::max(count, next_id)};
+    seen_.tally = {.count = count};
     seen_.globals[room_word] = 0;
-    send_status();
+    write_next_id(std::max(count, next_id));
   }
 
   void reserve(std::size_t capacity, const Grid& grid) override {
@@ -113,6 +129,11 @@ class CudaExecutor final : public Executor {
   }
 
   [[nodiscard]] Tally tally() const override { return seen_.tally; }
+  [[nodiscard]] std::uint64_t next_id() const override { return seen_.next_id; }
+  void write_next_id(std::uint64_t id) override {
+    seen_.tally.next_id = seen_.next_id = id;
+    send_status();
+  }
 
   std::future<Particles> read_particles() override {
     // Allocating and freeing wait for the whole device, so copies are kept for the next frame.
@@ -123,10 +144,11 @@ class CudaExecutor final : public Executor {
     if ((*idle)->capacity <= count)
       **idle = Store(all_records(), particles_.capacity + 1, stream());
     (*idle)->copy_from(particles_, count, stream());
-    return std::async(
-        std::launch::deferred, [copy = *idle, records = layout_.fields.records(), count]() mutable {
-          return std::exchange(copy, nullptr)->download(records, count, make_stream().get());
-        });
+    return std::async(std::launch::deferred, [copy = *idle, records = layout_.fields.records(),
+                                              count, device = current_device()]() mutable {
+      check(cudaSetDevice(device));
+      return std::exchange(copy, nullptr)->download(records, count, make_stream().get());
+    });
   }
 
   void write_gauges(const Particles& gauges) override {
@@ -163,7 +185,7 @@ class CudaExecutor final : public Executor {
                               [&](const auto& entry) { return entry.first == program.steps(); });
     if (known == graphs_.end()) {
       GraphExec graph = record_graph(program.steps(), globals(), stream(),
-                                     [&](const auto& step) { enqueue(step); });
+                                     [&](const auto& step) { launch(step, {}); });
       known = graphs_.emplace(known, program.steps(), std::move(graph));
     }
     check(cudaGraphLaunch(known->second.get(), stream()));
@@ -177,36 +199,94 @@ class CudaExecutor final : public Executor {
     return bytes;
   }
 
+  Workbench* workbench() override { return this; }
+
  private:
-  void enqueue(const Program::Step& step) {
-    using Kind = Program::Step::Kind;
-    const DeviceCount count{&status_->tally.count, particles_.capacity};
-    if (step.kind == Kind::sort || step.kind == Kind::move_and_sort) {
-      const Reorder reorder{particles_.columns,    aside_.columns, layout_.fields.kept(),
-                            layout_.space,         layout_.grid,   step.kind == Kind::move_and_sort,
-                            &status_->tally.strays};
-      index_->build(count, reorder, reorder);
-      if (step.word == 0) return;
-      recount_kernel<<<1, 1, 0, stream()>>>(
-          status_.get(), index_->view().starts + layout_.grid.bins(), particles_.capacity);
-      return;
-    }
-    if (step.kind == Kind::append) {
-      append_kernel<<<1, 1, 0, stream()>>>(status_.get(), step.word, particles_.capacity);
-      launch_each(count, stream(),
-                  Newcomer{particles_.columns, layout_.fields.records(), &status_->tally});
-    }
-    launch_pass(step);
+  [[nodiscard]] bool on_gpu() const override { return true; }
+
+  std::shared_ptr<void> allocate(std::size_t bytes, bool on_host) override {
+    if (!on_host) return make_device_array<std::byte>(bytes, stream());
+    void* pinned = nullptr;
+    check(cudaMallocHost(&pinned, bytes));
+    return {pinned, cudaFreeHost};
   }
 
-  void perform(const Program::Step& step) override {
-    enqueue(step);
+  void copy(void* to, const void* from, std::size_t bytes) override {
+    copy_now(static_cast<std::byte*>(to), static_cast<const std::byte*>(from), bytes, stream());
+  }
+
+  void each(std::uint32_t items, const Chore& chore) override {
+    constexpr unsigned threads = 128;
+    const auto run = [&](const auto& work) {
+      chore_kernel<<<blocks_for(items, threads), threads, 0, stream()>>>(items, work);
+    };
+    if (items > 0) std::visit(run, chore.work);
+    check(cudaGetLastError());
+  }
+
+  void sum_counts(const std::uint32_t* counts, std::uint32_t* sums, std::size_t size) override {
+    std::size_t bytes = 0;
+    const auto scan = [&](void* workspace) {
+      check(cub::DeviceScan::ExclusiveSum(workspace, bytes, counts, sums, static_cast<int>(size),
+                                          stream()));
+    };
+    scan(nullptr);
+    scan(scan_workspace_.room_for(bytes));
+  }
+
+  Columns columns() override { return particles_.columns; }
+  Sum* sums() override { return sums_.get(); }
+
+  void recount(std::uint32_t count) override {
+    seen_.tally.count = count;
+    send_status();
+  }
+
+  void reindex(const Grid& grid) override {
+    if (grid.axes[0].wraps != layout_.grid.axes[0].wraps)
+      return reserve(particles_.capacity, grid);  // The lists change their size.
+    graphs_.clear();
+    index_.emplace(layout_.grid = grid, particles_.capacity, stream());
+  }
+
+  void sort(const Roster& roster) override {
+    enqueue_sort(false, true, roster);
     fetch_status();
   }
 
-  void launch_pass(const Program::Step& step) {
+  void wait() override { fetch_status(); }
+
+  void launch(const Program::Step& step, const Portion& portion) override {
+    using Kind = Program::Step::Kind;
+    if (step.kind == Kind::sort || step.kind == Kind::move_and_sort)
+      return enqueue_sort(step.kind == Kind::move_and_sort, step.word != 0, {});
+    if (step.kind == Kind::append) {
+      append_kernel<<<1, 1, 0, stream()>>>(status_.get(), step.word, particles_.capacity);
+      launch_each(count(), stream(),
+                  Newcomer{particles_.columns, layout_.fields.records(), layout_.fields.id_record(),
+                           &status_->tally, &status_->next_id});
+    }
+    launch_pass(step, portion);
+  }
+
+  void perform(const Program::Step& step) override {
+    launch(step, {});
+    fetch_status();
+  }
+
+  void enqueue_sort(bool moves, bool drops, const Roster& roster) {
+    const Reorder reorder{particles_.columns, aside_.columns, layout_.fields.kept(),  layout_.space,
+                          layout_.grid,       moves,          &status_->tally.strays, roster};
+    index_->build(count(), reorder, reorder);
+    if (!drops) return;
+    recount_kernel<<<1, 1, 0, stream()>>>(
+        status_.get(), index_->view().starts + layout_.grid.bins(), particles_.capacity);
+  }
+
+  void launch_pass(const Program::Step& step, const Portion& portion) {
     const bool samples = step.kind == Program::Step::Kind::sample;
     const Store& own = samples ? gauges_ : particles_;
+    Sum* const sums = portion.sums != nullptr ? portion.sums : sums_.get();
     PassData data{.own = with_material(own.columns),
                   .particles = particles_.columns,
                   .tally = samples ? &status_->gauge_tally : &status_->tally,
@@ -215,9 +295,12 @@ class CudaExecutor final : public Executor {
                   .space = layout_.space,
                   .index = index_->view(),
                   .globals = globals(),
-                  .stage = stage_over(*layout_.stage, rows_.get(), lookups_.get(), sums_.get()),
-                  .items = static_cast<std::uint32_t>(step.word)};
-    const std::size_t items = step.kind == Program::Step::Kind::items ? data.items : own.capacity;
+                  .stage = stage_over(*layout_.stage, rows_.get(), lookups_.get(), sums),
+                  .items = static_cast<std::uint32_t>(step.word),
+                  .portion = portion};
+    const std::size_t items = step.kind == Program::Step::Kind::items ? data.items
+                              : portion.members != nullptr            ? portion.end - portion.first
+                                                                      : own.capacity;
     BatchLists lists{lists_.get(), list_slots(layout_)};
     std::array<void*, 3> arguments{&data, &lists, &data.globals};
     check(cudaLaunchKernel(kernels_.at(step.pass.name)[layout_.dimensions - 2],
@@ -234,6 +317,7 @@ class CudaExecutor final : public Executor {
     if (seen_.tally.overflowed != 0) throw RunError(overflow_message);
   }
 
+  [[nodiscard]] DeviceCount count() const { return {&status_->tally.count, particles_.capacity}; }
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
   [[nodiscard]] float* globals() const { return reinterpret_cast<float*>(status_.get()); }
   [[nodiscard]] unsigned all_records() const { return (1U << layout_.fields.records()) - 1; }
@@ -252,6 +336,7 @@ class CudaExecutor final : public Executor {
   std::vector<std::shared_ptr<Store>> copies_;
   DeviceArray<Batch> lists_;
   std::optional<CudaIndex> index_;
+  Buffer<std::byte> scan_workspace_{*this};
   std::vector<std::pair<std::vector<Program::Step>, GraphExec>> graphs_;
 };
 
@@ -267,6 +352,17 @@ std::size_t cuda_executor_bytes(const Layout& layout, std::size_t capacity) {
          index_bytes(layout.grid, capacity) + layout.stage->bytes();
 }
 
+std::size_t choose_cuda_device(int nth) {
+  int count = 0;
+  cudaDeviceProp properties{};
+  if (cudaGetDeviceCount(&count) != cudaSuccess || count == 0 ||
+      cudaSetDevice(nth % count) != cudaSuccess ||
+      cudaGetDeviceProperties(&properties, nth % count) != cudaSuccess) {
+    return 0;
+  }
+  return std::hash<std::string_view>()({properties.uuid.bytes, sizeof properties.uuid.bytes});
+}
+
 Device find_cuda_device() {
   Device device{.backend = Backend::cuda};
   int driver = 0;
@@ -276,7 +372,7 @@ Device find_cuda_device() {
   try {
     check(cudaDriverGetVersion(&driver));
     if (driver == 0) throw RunError("no NVIDIA driver is installed");
-    check(cudaGetDeviceProperties(&properties, 0));
+    check(cudaGetDeviceProperties(&properties, current_device()));
     check(cudaFuncGetAttributes(&attributes,
                                 append_kernel));  // Fails if it was built for another GPU.
     check(cudaMemGetInfo(&device.free_bytes, &total));

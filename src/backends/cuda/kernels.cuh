@@ -66,9 +66,9 @@ __device__ __forceinline__ void search(const PassData& data, std::uint32_t i, co
 /// as long as its longest list, and not the sum of its longest batches.
 template <class Visit>
 __device__ __forceinline__ void for_each_neighbor(const PassData& data, const BatchLists& lists,
-                                                  std::uint32_t i, const Visit& visit) {
+                                                  Batch* slot, std::uint32_t i,
+                                                  const Visit& visit) {
   constexpr int warp = BatchLists::warp;
-  Batch* slot = lists.of(i);
   if (data.lists == PassData::Lists::build) {
     int count = 0;
     search(data, i, [&](Batch batch) {
@@ -104,14 +104,15 @@ __global__ void __launch_bounds__(pass_threads, resident_blocks)
   const auto* globals =
       static_cast<const typename Pass::Globals*>(__builtin_assume_aligned(words, 16));
   const std::uint32_t serial = blockIdx.x * blockDim.x + threadIdx.x;
-  const std::uint32_t i = serial + (data.only_new ? data.tally->first_new : 0);
-  if (i >= data.tally->count) return;
+  const std::uint32_t k = data.first() + serial;
+  if (k >= data.end()) return;
+  const std::uint32_t i = data.portion.particle(k);
   const Row own = load_row<Pass::Self::records | 1U << low_record>(data.own, i);
   const auto self = unpack<typename Pass::Self>(own, data.space, serial);
   Pass pass{};
   if constexpr (PairPass<Pass>) {
     const typename Pass::Globals constants = *globals;
-    for_each_neighbor(data, lists, i, [&](std::uint32_t j) {
+    for_each_neighbor(data, lists, lists.of(k), i, [&](std::uint32_t j) {
       const Row other = load_row<Pass::Other::records | 1U << low_record>(data.particles, j);
       const auto separation = Vec<float, D>::of([&](int axis) {
         return data.space.separation(own[low_record], other[low_record], axis);
