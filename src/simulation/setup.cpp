@@ -64,10 +64,12 @@ std::size_t require_memory(const Scene& scene, const Setup& setup, double count)
   };
   require(working, device.free_bytes, name_of(device.backend));
   require(on_host, find_device(Backend::cpu).free_bytes / team.seat().local_ranks, "main");
-  if (share * count > most_particles) {
+  // The solves count the particles of all ranks in a sum, which has 31 bits before its point.
+  const bool solves = setup.method == Method::dfsph || setup.features.staged;
+  if (const double limit = most_particles / (solves ? 1 : share); count > limit) {
     throw InputError(
         fmt::format("{}: {:.0f} particles are more than the limit of {:.0f}; raise the spacing",
-                    scene.spacing_source, count, most_particles / share));
+                    scene.spacing_source, count, limit));
   }
   return static_cast<std::size_t>(working);
 }

@@ -16,6 +16,7 @@ HERE = Path(__file__).resolve().parent
 PROGRAM = Path(os.environ.get("RIADA", HERE.parents[1] / "build/bin/riada")).resolve()
 TANK = HERE / "tank.toml"
 HARBOUR = HERE / "harbour.toml"
+LAYERS = HERE / "layers.toml"
 
 
 def riada(*arguments, status=0, launcher=(), **options):

@@ -16,6 +16,7 @@ import pytest
 
 from program import (
     HARBOUR,
+    LAYERS,
     PROGRAM,
     TANK,
     assert_same,
@@ -89,20 +90,6 @@ def assert_agree(folder, alone, spacing):
             assert probes(folder, table.name)[name] == close, name
 
 
-TWO_FLUIDS = """
-dimensions = 2
-spacing = 0.002
-duration = 0.05
-materials.water.surface_tension = 0.07
-materials.syrup = { density = 1400, kinematic_viscosity = 0.1 }
-gravity = [1, -9.81]
-fluid = [
-  { box = { min = [0, 0], max = [0.05, 0.016] }, material = "syrup" },
-  { box = { min = [0, 0.016], max = [0.05, 0.03] } },
-]
-solid = [{ box = { min = [0, 0], max = [0.05, 0.08] }, container = true }]
-"""
-
 DRIFT = 'fluid.0.velocity=["1 + 0.1 * sin(2 * pi * y)", "0.7 + 0.1 * sin(2 * pi * x)"]'
 
 DFSPH, HASH = "solver.method=dfsph", "solver.neighbors=hash"
@@ -116,8 +103,8 @@ CASES = {
     "periodic_hash": ("channel_2d", 0.001, [HASH], [3]),
     "bodies": (HARBOUR, 0.02, [], [4]),
     "bodies_dfsph": (HARBOUR, 0.02, [DFSPH], [3]),
-    "two_fluids": ("two_fluids.toml", 0.002, [], [2]),
-    "two_fluids_dfsph": ("two_fluids.toml", 0.002, [DFSPH], [4]),
+    "two_fluids": (LAYERS, 0.002, [], [2]),
+    "two_fluids_dfsph": (LAYERS, 0.002, [DFSPH], [4]),
     "fewer_particles_than_ranks": (TANK, 0.02, ["fluid.0.box.max=[0.02,0.04]"], [4]),
     "none_at_the_start": ("pour", 0.01, [], [3]),
 }
@@ -125,7 +112,6 @@ CASES = {
 
 @pytest.mark.parametrize(("scene", "spacing", "pairs", "counts"), CASES.values(), ids=CASES)
 def test_a_hundred_steps_agree_with_one_process_to_rounding(scene, spacing, pairs, counts):
-    Path("two_fluids.toml").write_text(TWO_FLUIDS)
     changes = settings(*pairs, f"spacing={spacing}")
     step = float(re.search(r"Time step +(\S+)", riada("check", scene, *changes).stdout)[1])
     intervals = [f"output.{kind}_interval={50 * step}" for kind in ("frame", "probe")]
@@ -139,7 +125,7 @@ def test_a_hundred_steps_agree_with_one_process_to_rounding(scene, spacing, pair
 
 
 def test_a_whole_dam_break_stays_balanced_and_its_probes_agree():
-    changes = settings("spacing=0.05", "output.frame_interval=0.5")
+    changes = settings("spacing=0.03", "output.frame_interval=0.5")
     run(1, "dam_break", "alone", *changes)
     ids = last_frame("alone")["id"]
     for ranks in [2, 3, 4]:
@@ -291,15 +277,16 @@ def test_ids_go_on_past_32_bits():
     set_next_id(Path("out/checkpoint.safetensors"), 2**32 - 4)
     ages = settings("duration=1e8", "output={}")
     emitted = []
-    for ranks in [2, 1]:
-        Path("out/probes.csv").unlink()  # It comes back after two seconds.
+    # A run writes its table after two seconds, and its scene at once.
+    for ranks, file in [(2, "out/probes.csv"), (1, "out/resolved_scene.toml")]:
+        Path(file).unlink()
         command = ["run", HARBOUR, "-o", "out", *CPU, "--resume", *ages]
-        with running(*command, until="out/probes.csv", launcher=on(ranks)) as process:
+        with running(*command, until=file, launcher=on(ranks)) as process:
             process.send_signal(signal.SIGUSR1)
             assert process.wait(timeout=60) == 1
         ids = last_frame("out")["id"]
         assert len(set(ids)) == len(ids) == summary("out")["fluid_particles"]
         assert ids[ids > 1e6].min() >= 2**32 - 4
         emitted.append(ids[ids >= 2**32])
-    assert 0 < emitted[0].max() < emitted[1].max() < 2**32 + 1e5
+    assert emitted[0].max() <= emitted[1].max() < 2**32 + 1e5
     assert set(emitted[0]) & set(emitted[1])

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from program import TANK, frames, probes, riada, settings, summary
+from program import LAYERS, TANK, frames, probes, riada, settings, summary
 
 
 def test_the_folder_holds_the_documented_files(tank_run):
@@ -112,3 +112,26 @@ def test_the_form_of_a_scene_file_makes_no_difference(tank_run):
     assert list(probes(folder)) == ["time", "a, b", "'=3\" tubería", "flow_x", "flow_y"]
     assert list(probes(folder).values()) == list(probes(tank_run).values())
     assert list(frames(folder)) == list(frames(tank_run))
+
+
+def test_frames_and_summary_tell_the_materials_only_if_there_are_several(tank_run):
+    riada("run", LAYERS, "-o", "out")
+    assert summary("out")["materials"] == ["syrup", "water"]
+    first = frames("out")[0]
+    assert np.array_equal(first.point_data["material"], first.points[:, 1] > 0.016)
+    assert "materials" not in summary(tank_run)
+    assert "material" not in frames(tank_run)[0].point_data
+
+
+def test_a_solve_that_does_not_converge_is_warned_of_once(tank_run):
+    dfsph = ["run", TANK, *settings("solver.method=dfsph")]
+    assert "warning" not in riada(*dfsph, "-o", "sound").stderr
+    assert summary("sound")["convergence"]["density_iterations"] > summary("sound")["steps"]
+    assert summary("sound")["convergence"]["unconverged_solves"] == 0
+    assert "convergence" not in summary(tank_run)
+
+    hasty = settings("solver.max_iterations=4", "solver.tolerance=1e-6")
+    messages = riada(*dfsph, "-o", "out", *hasty).stderr
+    assert messages.count("did not converge. Raise solver.max_iterations") == 1
+    assert summary("out")["convergence"]["unconverged_solves"] > 1
+    assert summary("out")["convergence"]["worst_error"] > 1e-6

@@ -136,6 +136,28 @@ TEST_F(Frames, AreReadBackWithTheirPoses) {
   }
 }
 
+TEST_F(Frames, AreJoinedFromPiecesWithWideIdsAndMaterials) {
+  const OutputFolder output(folder);
+  const std::vector pieces{output.piece(3, 0), output.piece(3, 2)};
+  Frame piece = row_of(2, 0);
+  piece.materials = {1, 0};
+  write_piece(pieces[0], piece);
+  piece.ids = {5'000'000'000, 7};
+  write_piece(pieces[1], piece);
+  write_piece_list(output.piece_list(3), 0.25, true, pieces);
+
+  EXPECT_EQ(output.frame_files().at(3), output.piece_list(3));
+  EXPECT_EQ(read_frame_time(output.piece_list(3)), 0.25);
+  const Frame found = read_joined(read_pieces(output.piece_list(3)));
+  EXPECT_THAT(found.ids, testing::ElementsAre(2, 1, 5'000'000'000, 7));
+  EXPECT_THAT(found.materials, testing::ElementsAre(1, 0, 1, 0));
+  EXPECT_EQ(found.positions.at(3), piece.positions[1]);
+
+  write_whole(pieces[0].parent_path() / "mine.txt", "");
+  output.clear_from(3);
+  EXPECT_THAT(files_in(folder), UnorderedElementsAre("frames/000003/mine.txt"));
+}
+
 TEST_F(Frames, KeepDoublePositionsFarFromTheOrigin) {
   const Frame frame = row_of(3, 1000.0001);
   write_frame(folder / "a.vtu", frame, 0.005);

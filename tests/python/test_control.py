@@ -2,6 +2,8 @@
 
 import subprocess
 import sys
+import warnings
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -98,3 +100,38 @@ def test_an_output_folder_holds_poses_and_loads(tmp_path):
     assert list(output.probes) == ["time", "load_x", "load_y", "turn"]
     poses = output.poses
     assert poses["=ball_y"] == pytest.approx(0.7 - 9.81 / 2 * poses["time"] ** 2, abs=2e-3)
+
+
+LAYERS = Path(__file__).parents[1] / "cli/layers.toml"
+
+
+def test_particles_tell_their_materials(pool):
+    sim = riada.Simulation(LAYERS, backend="cpu")
+    assert np.array_equal(sim.materials, sim.positions[:, 1] > 0.016)
+    assert np.array_equal(pool.materials, np.zeros_like(pool.ids))
+    assert pool.parameters.surface_tension == 0
+
+
+def test_a_solve_that_does_not_converge_warns_once():
+    hasty = ["solver.method=dfsph", "solver.max_iterations=4", "solver.tolerance=1e-6"]
+    sim = riada.Simulation("column_2d", "spacing=0.05", *hasty, backend="cpu")
+    with pytest.warns(UserWarning, match="did not converge"):
+        sim.advance(0.1)
+    earlier = sim.convergence.unconverged_solves
+    with warnings.catch_warnings(action="error"):
+        sim.advance(0.1)
+    assert sim.convergence.unconverged_solves > earlier > 0
+
+
+def test_an_output_folder_joins_the_pieces_of_a_frame(tmp_path):
+    command = [sys.executable, "-m", "riada", "run", LAYERS, "-o", tmp_path]
+    subprocess.run(command, check=True)
+    output = riada.Output(tmp_path)
+    whole = output.frame(0)
+    assert np.array_equal(whole.materials, whole.positions[:, 1] > 0.016)
+
+    piece = '<Piece Source="000000.vtu"/>'
+    (tmp_path / "frames/twice.pvtu").write_text(f"<VTKFile>{piece}{piece}</VTKFile>")
+    listing = tmp_path / "frames.pvd"
+    listing.write_text(listing.read_text().replace("000000.vtu", "twice.pvtu"))
+    assert np.array_equal(output.frame(0).positions, np.repeat(whole.positions, 2, axis=0))

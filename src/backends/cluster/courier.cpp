@@ -34,8 +34,8 @@ void Courier::begin(Words words, const Consignment& outgoing, const Consignment&
     team_.send(other, std::as_bytes(sent));
     in += received.size();
     out += sent.size();
-    bytes_sent_ += sent.size_bytes();
-    messages_sent_ += sent.empty() ? 0 : 1;
+    traffic_.bytes += sent.size_bytes();
+    traffic_.messages += sent.empty() ? 0 : 1;
   }
 }
 
@@ -48,11 +48,10 @@ void Courier::end(const Consignment& incoming) {
   ferry(incoming, inbox_.data(), false);
 }
 
-void Courier::reset() {
+void Courier::release() {
   team_.await_sent();
   bench_.wait();
   for (auto* box : {&outbox_, &inbox_, &staged_outbox_, &staged_inbox_}) box->release();
-  bytes_sent_ = messages_sent_ = 0;
 }
 
 void Courier::ferry(const Consignment& particles, std::uint32_t* message, bool packs) {

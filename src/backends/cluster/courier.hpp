@@ -24,13 +24,19 @@ class Courier {
   /// Waits for the messages of `incoming`, and puts them in its slots.
   void end(const Consignment& incoming);
 
-  /// Forgets the exchanges so far: their memory, and their part in the counts below.
-  void reset();
+  /// Frees the memory that an unusually large exchange took.
+  void release();
+
+  /// What it has sent.
+  struct Traffic {
+    std::uint64_t bytes = 0;
+    std::uint64_t messages = 0;
+  };
+  void forget_traffic() { traffic_ = {}; }
+  [[nodiscard]] const Traffic& traffic() const { return traffic_; }
 
   [[nodiscard]] bool stages() const { return stages_; }
   [[nodiscard]] std::size_t bytes() const { return outbox_.bytes() + inbox_.bytes(); }
-  [[nodiscard]] std::uint64_t bytes_sent() const { return bytes_sent_; }
-  [[nodiscard]] std::uint64_t messages_sent() const { return messages_sent_; }
 
  private:
   void ferry(const Consignment& particles, std::uint32_t* message, bool packs);
@@ -43,8 +49,7 @@ class Courier {
   Buffer<std::uint32_t> staged_outbox_{bench_, true};
   Buffer<std::uint32_t> staged_inbox_{bench_, true};
   Ferry ferry_{};
-  std::uint64_t bytes_sent_ = 0;
-  std::uint64_t messages_sent_ = 0;
+  Traffic traffic_;
 };
 
 }  // namespace riada

@@ -32,11 +32,12 @@ void Shard::expect(std::uint32_t more) {
 }
 
 void Shard::sort(bool moves, std::uint64_t state) {
+  if (moves && record_.steps == 0) courier_.forget_traffic();
   const bool first = partition_.cuts.empty();
   const bool cuts = first || (moves && partition_.is_stale(total_, most_));
   if (cuts) cut_anew();
   migrate(moves);
-  if (first) courier_.reset();
+  if (first) courier_.release();
   fetch_ghosts(state);
   if (cuts) partition_.most = most_;
 
@@ -202,8 +203,8 @@ Teamwork Shard::teamwork(std::uint64_t reductions) const {
       .mean_imbalance = record_.total > 0 ? record_.most * team_.ranks() / record_.total - 1 : 0,
       .worst_imbalance = record_.worst_imbalance,
       .ghosts = most_per_step(record_.ghosts),
-      .bytes_per_step = most_per_step(courier_.bytes_sent()),
-      .messages_per_step = most_per_step(courier_.messages_sent()),
+      .bytes_per_step = most_per_step(courier_.traffic().bytes),
+      .messages_per_step = most_per_step(courier_.traffic().messages),
       .collectives_per_step = most_per_step(2 * record_.steps + static_cast<double>(reductions))};
 }
 

@@ -43,16 +43,16 @@ std::vector<Cut> bisect(std::vector<WorldTicks> samples, int ranks) {
 }
 
 Territory Territory::of(int rank, std::span<const Cut> cuts, const Space& space) {
-  Territory box;
-  WorldTicks high{};
-  for (int a = 0; a < 3; ++a) {
-    box.period[a] = space.periodic[a] ? space.ticks_per_lap[a] : 0;
-    high[a] = space.periodic[a] ? box.period[a] / 2 : far;
-    box.low[a] = -high[a];
-  }
+  Territory box{.low = {-far, -far, -far}};
+  WorldTicks high{far, far, far};
   for (int first = 0, end = static_cast<int>(cuts.size()); end - first > 1;) {
     const int middle = (first + end) / 2;
     const std::int64_t axis = cuts[middle].axis;
+    if (space.periodic[axis] && box.period[axis] == 0) {
+      box.period[axis] = space.ticks_per_lap[axis];
+      high[axis] = box.period[axis] / 2;
+      box.low[axis] = -high[axis];
+    }
     const std::int64_t tick = cuts[middle].first[axis] + (rank < middle ? 1 : 0);
     (rank < middle ? high : box.low)[axis] = std::clamp(tick, box.low[axis], high[axis]);
     (rank < middle ? end : first) = middle;
@@ -64,7 +64,6 @@ Territory Territory::of(int rank, std::span<const Cut> cuts, const Space& space)
 Territory Territory::widened(std::int64_t margin) const {
   Territory wider = *this;
   for (int a = 0; a < 3; ++a) {
-    if (period[a] > 0 && width[a] >= period[a]) continue;
     wider.low[a] -= margin;
     wider.width[a] += 2 * margin;
   }

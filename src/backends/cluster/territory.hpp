@@ -42,7 +42,7 @@ std::vector<Cut> bisect(std::vector<WorldTicks> samples, int ranks);
 struct Territory {
   WorldTicks low{};
   WorldTicks width{};
-  WorldTicks period{};  ///< 0 on an open axis.
+  WorldTicks period{};  ///< 0 on an axis that is open, or was never cut.
 
   static Territory of(int rank, std::span<const Cut> cuts, const Space& space);
 
@@ -56,7 +56,7 @@ struct Territory {
     return true;
   }
 
-  /// Wider by `margin` on each side, or narrower. A whole period has no sides.
+  /// Wider by `margin` on each side, or narrower.
   [[nodiscard]] Territory widened(std::int64_t margin) const;
 
   [[nodiscard]] bool meets(const Territory& other) const;
