@@ -20,6 +20,8 @@ struct WallIntegrals {
   R approach{};        ///< `gradient` · the particle's velocity relative to each face.
   R impact{};          ///< `approach`, weighted by the cushion.
   R wetting{};         ///< `cover`, weighted by the cosine of the contact angle.
+  R slopes{};          ///< Of the faces, as they are and with Encounter::steepen.
+  R steep_slopes{};
 
   RIADA_SHARED void add(const R& share, const WallIntegrals& other) {
     cover += share * other.cover;
@@ -30,6 +32,8 @@ struct WallIntegrals {
     approach += share * other.approach;
     impact += share * other.impact;
     wetting += share * other.wetting;
+    slopes += share * other.slopes;
+    steep_slopes += share * other.steep_slopes;
   }
 };
 
@@ -68,6 +72,8 @@ struct Encounter {
   /// `slope` is the size of the face's gradient, and `distance` that of the whole solid.
   RIADA_SHARED void add_face(WallIntegrals<R, D>& sums, const Vec<R, D>& toward, const R& slope,
                              const R& steep, const R& gap, const R& distance) const {
+    sums.slopes += slope;
+    sums.steep_slopes += steep * slope;
     sums.gradient += (steep * slope) * toward;
     sums.head += (steep * slope * gap * dot(gravity, toward)) * toward;
     const R friction = select(gap > 0.0f, barrier.no_slip * slope / max(gap, distance), 0.0f);

@@ -1,6 +1,7 @@
 #include "simulation/scales.hpp"
 
 #include "geometry/filling.hpp"
+#include "geometry/opening.hpp"
 #include "simulation/materials.hpp"
 #include "simulation/solids.hpp"
 
@@ -91,7 +92,14 @@ Box fluid_bounds(const Scene& scene) {
     const Vector ahead =
         vector_of(point_of(opening.center) + scene.spacing * point_of(opening.direction));
     const double radius = opening.size[scene.dimensions == 3 ? 1 : 0] / 2;
-    const Box own = bounds_of(Cylinder{opening.center, ahead, radius}, scene.dimensions);
+    Box own = bounds_of(Cylinder{opening.center, ahead, radius}, scene.dimensions);
+    for (int corner = 0; corner < 4 && scene.dimensions == 3 && !opening.round; ++corner) {
+      const auto [wide, high] = spans_of(opening);
+      const Vector at =
+          vector_of(point_of(opening.center) + ((corner % 2 - 0.5) * opening.size[0]) * wide +
+                    ((corner < 2 ? -0.5 : 0.5) * opening.size[1]) * high);
+      own = enclose(own, {at, at});
+    }
     bounds = enclose(bounds.value_or(own), own);
   }
   return bounds.value_or(Box{});
@@ -140,6 +148,16 @@ double reference_speed(const Scene& scene, double start) {
   const double speed =
       std::sqrt(power<2>(start + driven_speed(scene)) + 2 * greatest_fall(scene) + tautness);
   return speed > 0 ? speed : fluid_width(scene) / scene.duration;
+}
+
+double pressure_reach(const Scene& scene, bool sealed) {
+  const int up = scene.dimensions - 1;
+  double depth = 0;
+  for (const Fluid& fluid : scene.fluids) {
+    const Box own = bounds_of(fluid.shape, scene.dimensions);
+    depth = std::max(depth, own.max[up] - own.min[up]);
+  }
+  return sealed ? fluid_width(scene) : std::min(depth, fluid_width(scene));
 }
 
 double briskness(const Scene& scene, double speed) {

@@ -21,6 +21,9 @@ double top_speed(const Emitter& emitter);
 /// The fastest flow to expect, m/s, if the fastest particle starts at `start`.
 double reference_speed(const Scene& scene, double start = 0);
 
+/// How far pressure must reach: to a free surface, or through all of a fluid that is sealed in.
+double pressure_reach(const Scene& scene, bool sealed);
+
 /// The root of the Reynolds number of a flow of `speed`, up to 1.
 double briskness(const Scene& scene, double speed);
 

@@ -43,6 +43,7 @@ struct Settings {
   R staged;  ///< 1 if solves come between the forces and the move.
   R rigid;   ///< 1 if one of them keeps the fluid from yielding.
   R tolerance;
+  R least_rounds;  ///< Of a divergence solve.
   R most_rounds;
 
   template <int D>
@@ -210,7 +211,10 @@ struct EndStep {
     clock.remaining = clock.remaining - clock.dt;
     clock.budget = clock.budget - 1.0f;
     clock.last_dt = clock.dt;
-    clock.pace = clock.raised_pace;
+    // A thick fluid starts within a fraction of its step, so the steps grow from short ones.
+    const R eased = select(clock.dt > 0.0f, 0.8f * clock.pace, 50.0f * clock.rest_pace);
+    const R eases = globals.thick * (1.0f - flag<R>(globals.settings.time_step > 0.0f));
+    clock.pace = select(eases * eased > clock.raised_pace, eased, clock.raised_pace);
     clock.raised_pace = R(0.0f);
     PlanStep<R, D>::update(globals);
   }

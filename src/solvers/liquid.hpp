@@ -9,10 +9,12 @@ namespace riada {
 
 constexpr float mach_number = 0.11f;            // Of the fastest flow expected.
 constexpr float artificial_viscosity = 0.015f;  // Monaghan's alpha. Real viscosity replaces it.
-constexpr float capillary_step = 0.5f;          // In units of sqrt(rho dx³ / sigma).
-constexpr float capillary_suction = 1;          // In units of sigma / dx.
-constexpr float viscous_suction = 0.25f;        // In units of mu U / dx.
-constexpr float stiffest_viscosity = 5e4f;      // In explicit steps. Beyond, floats lose the solve.
+constexpr float capillary_step = 0.4f;          // In units of sqrt(rho dx³ / sigma).
+constexpr float capillary_suction = 0.5f;       // In units of sigma / dx.
+constexpr float capillary_damping =
+    0.03f;                                // The least viscosity, in units of sqrt(sigma dx / rho).
+constexpr float viscous_suction = 0.25f;  // In units of mu U / dx.
+constexpr float stiffest_viscosity = 5e4f;  // In explicit steps. Beyond, floats lose the solve.
 
 template <class R>
 struct Liquid : Common<R> {
@@ -30,6 +32,7 @@ struct Liquid : Common<R> {
   R shear_gain;       ///< This and the next are the viscous solve's.
   R contraction;      ///< By which a plain round would shrink the error.
   R wall_damping;     ///< m/s, for motion across a wall.
+  R longest_shift;    ///< In h² a step.
   R tension;          ///< The greatest, over the density.
   R suction;          ///< The pull that the liquid bears, as p / rho.
   R least_viscosity;  ///< The artificial one.
@@ -42,8 +45,8 @@ struct Liquid : Common<R> {
     });
   }
 
-  /// All but `wall_damping` and the clock. Returns the pace of the fastest wave: that of the
-  /// method's own, which has `speed` times that of sound, or that of a ripple.
+  /// All but `wall_damping`, `longest_shift` and the clock. Returns the pace of the fastest wave:
+  /// that of the method's own, which has `speed` times that of sound, or that of a ripple.
   template <int D>
   RIADA_SHARED R derive(const R& speed) {
     const Settings<R>& settings = this->settings;
@@ -76,7 +79,8 @@ struct Liquid : Common<R> {
     suction = capillary_suction * tension / pitch +
               thick * viscous_suction * viscosity * flow_speed / pitch;
 
-    least_viscosity = (artificial_viscosity / (4 * (D + 2))) * settings.radius * sound_speed;
+    least_viscosity = max((artificial_viscosity / (4 * (D + 2))) * settings.radius * sound_speed,
+                          capillary_damping * sqrt(tension * pitch));
     const R explicit_gain = (1.0f - thick) * gradient_gain;
     damping_gain = 2.0f * (D + 2) * max(least_viscosity - settings.viscosity, 0.0f) * explicit_gain;
     drag_gain = 2.0f * settings.viscosity * explicit_gain;
@@ -117,10 +121,10 @@ RIADA_SHARED R ramp(const R& x, float from, float to) {
   return clamp(R((x - from) * (1 / (to - from))), 0.0f, 1.0f);
 }
 
-/// Only a particle whose kernel is all but full bears a pull.
+/// Only a particle that is in touch with its neighbours bears a pull.
 template <class R>
-RIADA_SHARED R suction_at(const Liquid<R>& g, const R& summed_compression) {
-  return g.suction * ramp(summed_compression, -0.1f, -0.03f);
+RIADA_SHARED R suction_at(const Liquid<R>& g, const R& closeness) {
+  return g.suction * ramp(closeness, -0.1f, -0.03f);
 }
 
 /// The sums over a particle's neighbours that tell how they lie and move.

@@ -6,8 +6,7 @@
 // staged step, solves change the velocities between the two.
 namespace riada {
 
-constexpr float shifting = 0.7f;       // In units of c h, for a fluid that is sealed in.
-constexpr float longest_shift = 0.5f;  // In h² a step. It overshoots from about 0.7 on.
+constexpr float shifting = 0.7f;  // In units of c h, for a fluid that is sealed in.
 
 /// A sealed fluid and an outlet need to know how lopsided a particle's neighbours lie. That sum has
 /// a price, so plain scenes leave it out.
@@ -56,7 +55,7 @@ struct MomentumOf {
       pressure -= (2.0f * sealed * load + zones.leaving * (load + zones.head)) * lopsided;
       const R h = 0.5f * g.settings.radius;
       const R reach = shifting * g.settings.briskness * g.sound_speed * g.clock.dt;
-      shift = (sealed * h * min(reach, longest_shift * h)) * lopsided;
+      shift = (sealed * h * min(reach, g.longest_shift * h)) * lopsided;
     }
 
     // The solid part of the kernel carries the same share of the weight as the rest does: all of

@@ -18,7 +18,7 @@ using EnginePasses = PassList<PlanStep, BeginStep, EndStep, Emit, ReadGauge,    
                               classic::Derive, classic::SumDensity, classic::SumForces,
                               classic::Integrate, classic::PlainIntegrate, classic::Report,  //
                               Momentum, PlainMomentum, Surround, Move, Report, PlainReport,  //
-                              tension::Outline, tension::Bend,                               //
+                              tension::Outline, tension::Measure, tension::Pull,             //
                               viscosity::Plan, viscosity::Begin, viscosity::EvenRound,
                               viscosity::OddRound, viscosity::Continue, viscosity::End,  //
                               wcsph::Derive, wcsph::Continuity, wcsph::PlainContinuity,  //

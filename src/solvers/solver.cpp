@@ -59,7 +59,7 @@ constexpr int solved = RIADA_WORD(iteration.done);
 Program forces(const Features& features) {
   using namespace viscosity;
   Program program;
-  if (features.taut) program.run<tension::Outline>().run<tension::Bend>();
+  if (features.taut) program.run<tension::Outline>().run<tension::Measure>().run<tension::Pull>();
   program.run<Momentum>();
   if (!features.staged) return program;
   const Program rounds = Program().run<EvenRound>().run<OddRound>().run<Continue>();

@@ -88,6 +88,13 @@ struct AddedLoad {
   static constexpr FieldInfo info = scratch("added_load", cover_record, 2);
 };
 
+/// Undoes Encounter::steepen, for surface tension, which comes before the solves.
+template <class R, int D>
+struct Flattening {
+  R flattening;
+  static constexpr FieldInfo info = scratch("flattening", work_record, last_word);
+};
+
 /// The velocity as a solve has it so far.
 template <class R, int D>
 struct Trial {
@@ -107,7 +114,7 @@ struct Surround {
   using Globals = Liquid<R>;
   using Self = Fields<R, D, Position, Velocity, MaterialNumber>;
   using Result = Fields<R, D, WallSlope, WallRetreat, WallDrive, WallFriction, Ease, Thickness,
-                        Tension, Wetting, Cover, Grip, AddedLoad>;
+                        Tension, Wetting, Cover, Grip, AddedLoad, Flattening>;
 
   RIADA_SHARED Result finish(const Globals& g, const Self& self, const auto& stage) const {
     const WallIntegrals<R, D> walls = integrate_walls(
@@ -125,7 +132,8 @@ struct Surround {
             {walls.wetting * inverse_or_zero(walls.cover)},
             {g.cover_gain * walls.cover},
             {grip},
-            {0.0f}};
+            {0.0f},
+            {walls.slopes / max(walls.steep_slopes, 1e-6f * walls.slopes + negligible)}};
   }
 };
 

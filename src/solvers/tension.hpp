@@ -5,14 +5,19 @@
 // Surface tension as a continuum surface force (Brackbill, Kothe and Zemach 1992): the curvature
 // times the gradient of a colour. The colour is the tension itself, and 0 in the air, so between
 // two liquids their difference acts (Antonoff's rule). The gradient is the one that pressure uses,
-// and a drop's pressure balances it exactly.
+// so a drop's pressure balances it exactly. Curvatures are in 1 / spacing.
 namespace riada::tension {
 
 constexpr float surface_depth = 0.5f;  // From the outer particles to the surface, in spacings.
 constexpr float wall_blur = 1.9f;      // A wall hides this times its cover of a slope toward it.
 constexpr float least_trust = 0.01f;   // With less around it, a particle is not near a surface.
-constexpr float thin_fill = 0.7f;      // A kernel that is less full is in a rim or a speck,
-constexpr float thin_bend = 3;         // which is more bent than its normals tell, in 1 / spacing.
+constexpr float young = 1.25f;         // Makes up for the part of the kernel that a wall covers.
+
+// Along the surface the force would gather particles in clumps, whose bends then feed it. So some
+// of that part is left out, and particles that come too near push each other off.
+constexpr float sideways = 0.5f;
+constexpr float core = 0.95f;     // In spacings.
+constexpr float hardness = 0.3f;  // In units of sigma / dx².
 
 /// It points down the colour's gradient.
 template <class R, int D>
@@ -28,104 +33,155 @@ struct Trust {
   static constexpr FieldInfo info = scratch("trust", trial_record, last_word);
 };
 
+/// The curvature is the first over the second, so that both can be summed.
 template <class R, int D>
-struct ColorSlope {
-  Vec<R, D> color_slope;
-  static constexpr FieldInfo info = scratch("color_slope", work_record);
+struct Bend {
+  R bend;
+  static constexpr FieldInfo info = scratch("bend", work_record, 0);
 };
 
-/// The share of the kernel beside the walls that holds liquid.
 template <class R, int D>
-struct Fullness {
-  R fullness;
-  static constexpr FieldInfo info = scratch("fullness", work_record, last_word);
+struct Breadth {
+  R breadth;
+  static constexpr FieldInfo info = scratch("breadth", work_record, 1);
+};
+
+/// The share of the kernel beside the walls that holds no liquid.
+template <class R, int D>
+struct Emptiness {
+  R emptiness;
+  static constexpr FieldInfo info = scratch("emptiness", work_record, 2);
+};
+
+/// A weight that reaches farther than the kernel's.
+template <class R, int D>
+RIADA_SHARED R bell(const Liquid<R>& g, const Vec<R, D>& separation) {
+  return power<2>(R(max(1.0f - dot(separation, separation) * power<2>(g.inverse_radius), 0.0f)));
+}
+
+/// The colour's gradient.
+template <class R, int D>
+struct Coloring {
+  Vec<R, D> crowding;
+  Vec<R, D> contrast;
+
+  RIADA_SHARED void add(const R& u, const R& difference, const Vec<R, D>& separation) {
+    crowding += Wendland<D>::gradient_shape(u) * separation;
+    contrast += (Wendland<D>::gradient_shape(u) * difference) * separation;
+  }
+
+  /// The air has no particles to bear its half of the force, so its part counts twice, and then by
+  /// `share`. A wall counts as what lies before it.
+  [[nodiscard]] RIADA_SHARED Vec<R, D> slope(const Liquid<R>& g, const auto& self,
+                                             const R& emptiness, const R& share) const {
+    const Vec<R, D> air =
+        ((1.0f - emptiness) * self.flattening) * self.wall_slope - g.gradient_gain * crowding;
+    return g.gradient_gain * contrast +
+           (2.0f * share * self.tension * (1.0f - g.settings.sealed)) * air;
+  }
 };
 
 template <class R, int D>
 struct Outline {
   static constexpr std::string_view name = "tension_outline";
   using Globals = Liquid<R>;
-  using Self = Fields<R, D, Tension, Cover, WallSlope>;
+  using Self = Fields<R, D, Tension, Cover, WallSlope, Flattening>;
   using Other = Fields<R, D, Tension>;
-  using Result = Fields<R, D, Normal, Trust, ColorSlope, Fullness>;
+  using Result = Fields<R, D, Normal, Trust, Emptiness>;
 
   R crowd{};
-  Vec<R, D> crowding;
-  Vec<R, D> contrast;
+  Coloring<R, D> coloring;
 
   RIADA_SHARED void pair(const Globals& g, const Self& self, const Other& other,
                          const Vec<R, D>& separation) {
     const R u = nearness(length(separation), g.inverse_radius);
-    const R shape = Wendland<D>::gradient_shape(u);
     crowd += Wendland<D>::shape(u);
-    crowding += shape * separation;
-    contrast += (shape * (self.tension - other.tension)) * separation;
+    coloring.add(u, self.tension - other.tension, separation);
   }
 
   RIADA_SHARED Result finish(const Globals& g, const Self& self, const auto&) const {
-    const R fullness = min(g.crowd_gain * crowd / max(1.0f - self.cover, 0.1f), 1.0f);
-    // The air has no particles to bear its half of the force.
-    const Vec<R, D> airy = (2.0f * self.tension * (1.0f - g.settings.sealed)) *
-                           (fullness * self.wall_slope - g.gradient_gain * crowding);
-    const Vec<R, D> between = g.gradient_gain * contrast;
-
-    Vec<R, D> slope = between + ramp(R(1.0f - fullness), 0.02f, 0.08f) * airy;
+    const R cover = self.flattening * self.cover;
+    const R emptiness = max(1.0f - g.crowd_gain * crowd / max(1.0f - cover, 0.1f), 0.0f);
+    Vec<R, D> slope =
+        (g.pitch / g.tension) * coloring.slope(g, self, emptiness, ramp(emptiness, 0.0f, 0.05f));
     const Vec<R, D> wall = distance_of(self.wall_slope).inverse * self.wall_slope;
-    slope += (dot(slope, wall) * (1.0f / max(1.0f - wall_blur * self.cover, 0.35f) - 1.0f)) * wall;
-    // Lengths are taken in a unit that keeps their squares within a float.
-    const Distance<R> size = distance_of((g.pitch * inverse_or_zero(g.tension)) * slope);
-    const R scale = g.pitch * inverse_or_zero(g.tension) * size.inverse;
-    return {{(0.0f - scale) * slope}, {size.value}, {between + airy}, {fullness}};
+    slope += (dot(slope, wall) * (1.0f / max(1.0f - wall_blur * cover, 0.35f) - 1.0f)) * wall;
+    const Distance<R> size = distance_of(slope);
+    return {{(0.0f - size.inverse) * slope}, {power<2>(size.value)}, {emptiness}};
   }
 };
 
-/// The curvature is the slope of a straight line through the neighbours' normals and places.
+/// How fast the normal turns along the surface, by least squares.
 template <class R, int D>
-struct Bend {
-  static constexpr std::string_view name = "tension_bend";
+struct Measure {
+  static constexpr std::string_view name = "tension_measure";
   using Globals = Liquid<R>;
-  using Self = Fields<R, D, Normal, ColorSlope, Fullness, WallSlope, Wetting, Ease, Acceleration>;
+  using Self = Fields<R, D, Normal, Trust>;
   using Other = Fields<R, D, Normal, Trust>;
-  using Result = Fields<R, D, Acceleration>;
+  using Result = Fields<R, D, Bend, Breadth>;
 
-  R weights{};
-  Vec<R, D> normals;
-  Vec<R, D> places;
-  R products{};
-  R spread{};
+  R bend{};
+  R breadth{};
 
   RIADA_SHARED void pair(const Globals& g, const Self& self, const Other& other,
                          const Vec<R, D>& separation) {
-    const Vec<R, D> place = (0.0f - g.inverse_radius) * separation;
-    const R squared = dot(place, place);
-    const R facing =
-        clamp(R(dot(self.normal, other.normal) + 0.5f), 0.0f, 1.0f);  // Not a film's back.
-    const R weight = other.trust * facing * power<2>(R(max(1.0f - squared, 0.0f)));
-    const R height = dot(other.normal, place);
-    weights += weight;
-    normals += weight * other.normal;
-    places += weight * place;
-    products += weight * height;
-    spread += weight * (squared - height * height);
+    const Vec<R, D> place = (1.0f / g.pitch) * separation;
+    const R same_side = ramp(dot(self.normal, other.normal), -0.5f, 0.5f);  // Of a thin film.
+    const R weight = other.trust * same_side * bell(g, separation);
+    const R height = 0.5f * dot(self.normal + other.normal, place);
+    bend += weight * dot(self.normal - other.normal, place);
+    breadth += weight * (dot(place, place) - height * height);
+  }
+
+  RIADA_SHARED Result finish(const Globals&, const Self& self, const auto&) const {
+    return {{self.trust * bend}, {self.trust * breadth}};
+  }
+};
+
+template <class R, int D>
+struct Pull {
+  static constexpr std::string_view name = "tension_pull";
+  using Globals = Liquid<R>;
+  using Self = Fields<R, D, Emptiness, Tension, WallSlope, Flattening, Wetting, Ease, Acceleration>;
+  using Other = Fields<R, D, Bend, Breadth, Tension, Normal, Trust>;
+  using Result = Fields<R, D, Acceleration>;
+
+  R bend{};
+  R breadth{};
+  Vec<R, D> normals;
+  Vec<R, D> jostle;
+  Coloring<R, D> coloring;
+
+  RIADA_SHARED void pair(const Globals& g, const Self& self, const Other& other,
+                         const Vec<R, D>& separation) {
+    const Distance<R> distance = distance_of(separation);
+    const R weight = bell(g, separation);
+    bend += weight * other.bend;
+    breadth += weight * other.breadth;
+    normals += (weight * other.trust) * other.normal;
+    const R u = nearness(distance.value, g.inverse_radius);
+    const R overlap = max(core - distance.value / g.pitch, 0.0f);
+    jostle += (hardness * overlap * distance.inverse * (self.tension + other.tension)) * separation;
+    coloring.add(u, self.tension - other.tension, separation);
   }
 
   RIADA_SHARED Result finish(const Globals& g, const Self& self, const auto&) const {
-    const R scale = inverse_or_zero(weights);
-    const Vec<R, D> normal = scale * normals;
-    const Vec<R, D> place = scale * places;
-    const R height = dot(normal, place);
-    const R variance =
-        scale * spread - dot(place, place) + power<2>(R(height * distance_of(normal).inverse));
-    const R step = g.pitch * g.inverse_radius;
-    R bend = clamp(R(step * (scale * products - height) / max(variance, 0.03f)), -1.0f, 1.0f);
-    bend = bend * weights / (weights + least_trust);
-    bend = (D - 1.0f) * bend / (1.0f + surface_depth * ramp(self.fullness, 0.99f, 0.95f) * bend) +
-           thin_bend * max(thin_fill - self.fullness, 0.0f);
+    const R mean = clamp(R(bend / (breadth + least_trust)), -1.0f, 1.0f);
+    const Vec<R, D> slope =
+        coloring.slope(g, self, self.emptiness, R(1.0f / (1.0f + surface_depth * mean)));
+    const Vec<R, D> normal = distance_of(normals).inverse * normals;
+    const Vec<R, D> across = ((1 - sideways) * dot(slope, normal)) * normal + R(sideways) * slope;
 
-    // Young's force at the contact line: the tension, times what the cosine is off by.
-    const R meniscus =
-        -2.0f * (dot(self.normal, self.wall_slope) + self.wetting * length(self.wall_slope));
-    return {{self.acceleration + (self.ease * (bend / g.pitch + meniscus)) * self.color_slope}};
+    // Young's force along a wall, at the line of contact: the tension, times what the cosine is off
+    // by.
+    const Distance<R> wall = distance_of(self.wall_slope);
+    const Vec<R, D> toward = wall.inverse * self.wall_slope;
+    const R meniscus = (-2.0f * young) * g.pitch * self.flattening * wall.value *
+                       (dot(normal, toward) + self.wetting);
+    const Vec<R, D> force = ((D - 1.0f) * mean) * across +
+                            meniscus * (slope - dot(slope, toward) * toward) +
+                            (1.0f / g.pitch) * jostle;
+    return {{self.acceleration + (self.ease / g.pitch) * force}};
   }
 };
 

@@ -36,9 +36,9 @@ struct Guess {
 
 /// The weight of a pair. Unlike the usual one, which has r² less, it is all but isotropic on a
 /// lattice, and shear flows come out right.
-template <int D, class R>
+template <class R>
 RIADA_SHARED R weight(const R& u) {
-  return Wendland<D>::gradient_shape(u);
+  return power<4>(u);
 }
 
 /// Each weight follows from the last (Golub and Varga 1961).
@@ -56,14 +56,16 @@ struct Plan {
 
   RIADA_SHARED static void update(Globals& g) {
     const Settings<R>& settings = g.settings;
-    const R moment = lattice_sum<R, D, Weight::x_squared>(
-        [&](const R& r) { return r * r * weight<D>(nearness(r, R(g.pitch * g.inverse_radius))); });
-    const R volume = g.gradient_gain * g.template gradient_sum<D, Weight::x_squared>();
-    g.shear_gain = 2.0f * (D + 2) * volume / (moment * power<2>(g.pitch));
+    // Twice a particle's volume, over the integral of weight × x² y².
+    const R volume = min(settings.particle_volume * power<D>(settings.spacing), power<D>(g.pitch));
+    g.shear_gain = (D == 3 ? 17325 / pi : 10080 / pi) * (volume * power<D>(g.inverse_radius)) *
+                   power<4>(g.inverse_radius);
     const R viscosity = max(max(settings.viscosity, settings.blend.thickest), g.least_viscosity);
     const R stiffness = spectral_margin * (1.0f + 0.5f * settings.blend.mixed) * g.clock.kick() *
                         viscosity * g.shear_gain * power<2>(g.pitch) *
-                        g.template gradient_sum<D, Weight::x_squared>();
+                        lattice_sum<R, D, Weight::x_squared>([&](const R& r) {
+                          return weight(nearness(r, R(g.pitch * g.inverse_radius)));
+                        });
     g.contraction = stiffness / (2.0f + stiffness);
     g.iteration.done = 0.0f;
     g.iteration.error = g.contraction;
@@ -117,7 +119,7 @@ struct Round {
     const R u = nearness(length(separation), g.inverse_radius);
     // Layers in series add their fluidities, hence the harmonic mean.
     const R share = other.viscosity / (self.viscosity + other.viscosity);
-    shear += (share * weight<D>(u) * dot(other.guess - self.Now::guess, separation)) * separation;
+    shear += (share * weight(u) * dot(other.guess - self.Now::guess, separation)) * separation;
   }
 
   RIADA_SHARED Result finish(const Globals& g, const Self& self, const auto&) const {

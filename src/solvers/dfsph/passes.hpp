@@ -8,21 +8,29 @@
 // (Cornelis, Bender, Gissler, Ihmsen and Teschner 2019), so the pressures are free of its noise.
 namespace riada::dfsph {
 
-constexpr float courant_number = 0.6f;  // dt U / dx
-constexpr float stir_limit = 0.6f;      // The same for the relative speed of neighbours.
+// The step.
+constexpr float courant_number = 0.6f;  // dt U / dx, also for the relative speed of neighbours.
 constexpr float crush_limit = 0.7f;     // The same for the root of p / rho.
-constexpr float smoothing = 0.04f;  // Of the warm start. Neither solve sees a chequered pressure.
-constexpr float slack = 0.005f;     // A density this much too low still counts as contact.
-constexpr float closing = 0.5f;     // The share of a wider gap that may close in one step.
+constexpr float wall_damping = 0.5f;    // In units of dx / dt, for motion across a wall.
+constexpr float smoothing = 0.04f;      // Of the warm start. No solve sees a chequered pressure.
+
+// Where the liquid parts.
+constexpr float surface_slope = 0.5f;  // What a surface lacks of the density, over dx × its slope.
+constexpr float slack = 0.015f;        // A density this much too low still counts as contact.
+constexpr float closing = 0.5f;        // The share of a wider gap that may close in one step.
+
+// A sealed fluid is kept even by shifting, which takes half the step and a smooth warm start. Its
+// summed density is left some play, since it has no room to swell.
+constexpr float longest_shift = 0.35f;
+constexpr float sealed_slack = 0.05f;
+constexpr float sealed_closing = 0.006f;
+constexpr float forgetting = 1e-3f;  // In a step, of a pressure whose level nothing holds.
+
+// The solves.
 constexpr float divergence_allowance = 3;  // Its tolerance over that of the density.
-constexpr float wall_damping = 0.5f;       // In units of dx / dt, for motion across a wall.
-constexpr float least_rounds = 2;
-constexpr float spectral_bound = 6.5f;  // Of a lattice's operator, in 1 / R². It reaches about 5.5.
-constexpr float mixed_margin = 0.5f;
-constexpr float smoothness = 0.5f;   // Brakhage's nu.
-constexpr float forgetting = 1e-3f;  // A step, of a pressure whose level nothing holds.
-constexpr float sealed_slack =
-    0.005f;  // With no room to swell, a disordered sum may be so much high.
+constexpr float spectral_bound = 7;        // In 1 / R². A lattice's operator reaches 5.5.
+constexpr float mixed_margin = 0.5f;       // More, where light particles lie among heavy ones.
+constexpr float least_yield = 0.1f;        // With less, an emitter drives nearly all that is near.
 
 /// The solves' slots among the stage's sums.
 enum class Sum { count, error, excess };
@@ -36,6 +44,8 @@ template <class R>
 struct Globals : Liquid<R> {
   R bound_gain;
   R count;
+  R streak;      ///< The rounds since the momentum began.
+  R daring;      ///< Scales all strides.
   R excess;      ///< The mean error. No pressure changes that in a closed vessel.
   R correcting;  ///< 1 in the density solve, and 0 in the other.
 };
@@ -52,6 +62,23 @@ template <class R, int D>
 struct Response {
   R response;
   static constexpr FieldInfo info = scratch("response", cover_record, last_word);
+};
+
+/// The compression, had the neighbours been all around. Below 0 a particle has lost touch with
+/// them.
+template <class R, int D>
+struct Closeness {
+  R closeness;
+  static constexpr FieldInfo info = scratch("closeness", cover_record, 2);
+};
+
+/// What the step will add to the rate of compression, beside what the velocities give now: the
+/// walls' motion, and the turning of the kernel's gradients. Without the second, each step would
+/// take some of a vortex's energy. It takes the place of WallRetreat.
+template <class R, int D>
+struct Drift {
+  R drift;
+  static constexpr FieldInfo info = scratch("drift", wall_record, last_word);
 };
 
 /// What a solve has added to the load, times the step. Neighbours read it in the load's place.
@@ -95,8 +122,10 @@ struct Derive {
 
   RIADA_SHARED static void update(Globals& g) {
     const Settings<R>& settings = g.settings;
-    const R pace = g.template derive<D>((mach_number / courant_number) * settings.briskness *
-                                        settings.radius / settings.spacing);
+    const R pace =
+        g.template derive<D>((mach_number / courant_number) * settings.briskness *
+                             (1.0f + settings.sealed) * settings.radius / settings.spacing);
+    g.longest_shift = longest_shift;
     g.wall_damping = wall_damping * pace * g.pitch;
     g.clock.rest_pace =
         max(pace, g.viscous_pace * max(settings.lightness * (1.0f - g.thick), 1.0f));
@@ -112,15 +141,16 @@ template <class R, int D>
 struct Survey {
   static constexpr std::string_view name = "dfsph_survey";
   using Globals = dfsph::Globals<R>;
-  using Self =
-      Fields<R, D, Position, Velocity, LastLoad, Ease, Thickness, Cover, WallSlope, MaterialNumber>;
+  using Self = Fields<R, D, Position, Velocity, LastLoad, Ease, Thickness, Cover, WallSlope,
+                      WallRetreat, MaterialNumber>;
   using Other = Fields<R, D, Velocity, LastLoad, Ease>;
-  using Result = Fields<R, D, Acceleration, NewCompression, Load, Response, Pace>;
+  using Result = Fields<R, D, Acceleration, NewCompression, Load, Closeness, Drift, Response, Pace>;
 
   Stirring<R, D> stirring;
   Vec<R, D> crowding;
   R yielding{};
   R shapes{};
+  R swerve{};  ///< Gives the second derivative of the density in time.
   R unevenness{};
 
   RIADA_SHARED void pair(const Globals& g, const Self& self, const Other& other,
@@ -128,7 +158,11 @@ struct Survey {
     const Distance<R> distance = distance_of(separation);
     const R u = nearness(distance.value, g.inverse_radius);
     const R shape = Wendland<D>::gradient_shape(u);
-    stirring.add(other.velocity - self.velocity, separation, distance, u);
+    const Vec<R, D> relative = other.velocity - self.velocity;
+    stirring.add(relative, separation, distance, u);
+    swerve += u * u *
+              (3.0f * g.inverse_radius * distance.inverse * power<2>(dot(relative, separation)) -
+               u * dot(relative, relative));
     crowding += shape * separation;
     yielding += other.ease * power<2>(R(shape * distance.value));
     shapes += shape;
@@ -140,14 +174,17 @@ struct Survey {
     const Influence<R, D> zones = influence_at(stage, self.position, gravity);
     const R ease = g.matter(stage, self).ease;
     const R density = g.crowd_gain * stirring.crowd + self.cover;
+    const R closeness =
+        density - 1.0f +
+        surface_slope * g.pitch * length(self.wall_slope - g.gradient_gain * crowding);
 
     // Behind a wall, the pressure goes on hydrostatically.
     const R behind =
         flag<R>(self.last_load > 0.0f) * dot(gravity, self.wall_slope) / (ease * g.gradient_gain);
     R load = self.last_load * (1.0f - forgetting * g.settings.closed) +
-             max(R(smoothing), zones.driven) * (unevenness + behind) / shapes;
-    load =
-        select(g.settings.sealed > 0.0f, load, max(load, 0.0f - suction_at(g, R(density - 1.0f))));
+             max(max(g.settings.sealed, zones.driven), smoothing) * (unevenness + behind) / shapes;
+    load = select(g.settings.sealed > 0.0f, load, max(load, 0.0f - suction_at(g, closeness)));
+    load = select(abs(load) > 1e-12f * g.settings.stiffness, load, 0.0f);  // Subnormals are slow.
     load = select(zones.leaving > 0.0f, zones.head / ease, load);
 
     const Vec<R, D> own_slope = R(2.0f) * self.wall_slope - g.gradient_gain * crowding;
@@ -160,11 +197,14 @@ struct Survey {
     const R spring = (1.0f - g.settings.sealed) * ease * abs(load) * (4 / power<2>(crush_limit));
     const R dashpot = g.thick * 2.0f * ease * self.thickness / g.pitch;
     const R crush = spring / (dashpot + sqrt(power<2>(dashpot) + 4.0f * spring + negligible));
-    return {{stirring.acceleration(g)},
-            {density - 1.0f},
-            {load},
-            {(1.0f - zones.leaving) / bound},
-            {(crush + stirring.speed(g) / stir_limit) / g.pitch}};
+    return {
+        {stirring.acceleration(g)},
+        {density - 1.0f},
+        {load},
+        {closeness},
+        {0.5f * g.clock.dt * g.gradient_gain * swerve - 2.0f * self.wall_retreat},
+        {(1.0f - zones.leaving) * flag<R>(g.bound_gain * yielding > least_yield * ease) / bound},
+        {(crush + stirring.speed(g) / courant_number) / g.pitch}};
   }
 };
 
@@ -172,19 +212,21 @@ template <class R, int D>
 struct BeginDivergence {
   static constexpr std::string_view name = "dfsph_begin_divergence";
   using Globals = dfsph::Globals<R>;
-  using Self = Fields<R, D, Velocity, Load, NewCompression, Response, WallRetreat>;
+  using Self = Fields<R, D, Velocity, Load, NewCompression, Closeness, Response, Drift>;
   using Result = Fields<R, D, LastLoad, Impulse, Trial, LastChange, LeastImpulse, Target, Stride>;
 
   RIADA_SHARED Result finish(const Globals& g, const Self& self, const auto& stage) const {
     stage.add(slot<R>(Sum::count), R(1.0f));
-    const R gap = (1.0f - g.settings.sealed) * max(0.0f - self.new_compression - slack, 0.0f);
-    const R least = 0.0f - g.clock.kick() * (self.load + suction_at(g, self.new_compression));
+    const R gap = (1.0f - g.settings.sealed) * max(0.0f - self.closeness - slack, 0.0f);
+    const R least = 0.0f - g.clock.kick() * (self.load + suction_at(g, self.closeness));
     return {{self.load},
             {0.0f},
             {self.velocity},
             {0.0f},
             {select(g.settings.sealed > 0.0f, R(-1e30f), least)},
-            {closing * gap * inverse_or_zero(g.clock.dt) + 2.0f * self.wall_retreat},
+            {(closing * gap - sealed_closing * g.settings.sealed * self.new_compression) *
+                 inverse_or_zero(g.clock.dt) -
+             self.drift},
             {self.response}};
   }
 };
@@ -193,7 +235,7 @@ template <class R, int D>
 struct BeginDensity {
   static constexpr std::string_view name = "dfsph_begin_density";
   using Globals = dfsph::Globals<R>;
-  using Self = Fields<R, D, Trial, Impulse, LastLoad, NewCompression, Response, Ease, WallRetreat>;
+  using Self = Fields<R, D, Trial, Impulse, LastLoad, NewCompression, Response, Drift>;
   using Result = Fields<R, D, Velocity, LastLoad, AddedLoad, Impulse, LastChange, LeastImpulse,
                         Target, Stride>;
 
@@ -207,19 +249,18 @@ struct BeginDensity {
             {0.0f},
             {2.0f * self.wall_retreat + (sealed_slack * g.settings.sealed - self.new_compression) *
                                             inverse_or_zero(g.clock.dt)},
-            {self.response * flag<R>(self.ease > 0.0f)}};
+            {self.response}};
   }
 };
 
-/// Rounds are Jacobi's, with the momentum of Brakhage's nu-method (1987).
+/// Rounds are Jacobi's, with the momentum of Chebyshev's polynomials of the fourth kind (Lottes
+/// 2023). Those leave the least error in the velocities, and need only the top of the spectrum.
 template <class R>
-RIADA_SHARED void plan_round(Iteration<R>& iteration) {
-  const R k = iteration.rounds + 1.0f;
-  const R nu(smoothness);
-  const R scale =
-      (2.0f * (k + nu) - 1.0f) / ((k + 2.0f * nu - 1.0f) * (2.0f * k + 4.0f * nu - 1.0f));
-  iteration.gain = 4.0f * scale * (k + nu - 1.0f);
-  iteration.weights[0] = scale * (k - 1.0f) * (2.0f * k - 3.0f) / max(2.0f * (k + nu) - 3.0f, 1.0f);
+RIADA_SHARED void plan_round(Globals<R>& g) {
+  const R twice = 2.0f * g.streak;
+  g.iteration.gain = 4.0f * g.daring * (twice + 1.0f) / (twice + 3.0f);
+  g.iteration.weights[0] = max(twice - 1.0f, 0.0f) / (twice + 3.0f);
+  g.streak += 1.0f;
 }
 
 template <class R, int D, bool Correcting>
@@ -232,7 +273,10 @@ struct Plan {
     g.excess = 0.0f;
     g.iteration.done = 1.0f - flag<R>(g.clock.dt * g.count > 0.0f);
     g.iteration.rounds = 0.0f;
-    plan_round(g.iteration);
+    g.iteration.error = 1e30f;
+    g.streak = 0.0f;
+    g.daring = 1.0f;
+    plan_round(g);
   }
 };
 
@@ -319,12 +363,19 @@ struct Judge {
 
     const R tolerance =
         g.settings.tolerance * select(g.correcting > 0.0f, R(1.0f), divergence_allowance);
-    const R met = flag<R>(error < tolerance) * flag<R>(iteration.rounds + 0.5f > least_rounds);
+    const R least = select(g.correcting > 0.0f, R(2.0f), g.settings.least_rounds);
+    const R met = flag<R>(error < tolerance) * flag<R>(iteration.rounds + 0.5f > least);
     iteration.done = max(met, flag<R>(iteration.rounds + 0.5f > g.settings.most_rounds));
     const R failed = iteration.done * (1.0f - met);
     effort.failures += failed;
     effort.worst_error = max(effort.worst_error, failed * error);
-    plan_round(iteration);
+
+    // Where particles lie so that a stride overshoots, the error grows. It then starts more gently.
+    const auto grows = error > 1.5f * iteration.error;
+    iteration.error = select(grows, error, min(error, iteration.error));
+    g.streak = select(grows, R(0.0f), g.streak);
+    g.daring = select(grows, max(0.6f * g.daring, 0.2f), g.daring);
+    plan_round(g);
   }
 };
 

@@ -15,7 +15,9 @@ constexpr float wall_damping = 0.45f;           // Of rho c v, for motion across
 constexpr float settling_by_gravity = 3;        // In units of g / c.
 constexpr float settling_by_stirring = 0.03f;   // In units of relative speed / R.
 constexpr float closing_at_walls = 0.15f;       // In units of cover × c / h.
+constexpr float surface_lack = 0.2f;            // What the kernel of a particle at a surface lacks.
 constexpr float spray_fill = 0.65f;             // A kernel that is less full holds spray.
+constexpr float longest_shift = 0.5f;           // In h² a step. It overshoots from about 0.7 on.
 constexpr float settling_when_sealed = 0.015f;  // In units of c / h.
 
 template <class R>
@@ -39,6 +41,7 @@ struct Derive {
     const R pace = g.template derive<D>(sqrt(contrast) * (2 / courant_number));
     const R h = 0.5f * settings.radius;
     g.modulus = settings.stiffness / settings.blend.least_ease;
+    g.longest_shift = longest_shift;
     g.wall_damping = wall_damping * g.sound_speed;
     g.newborn_gain = 1.0f / g.template gradient_sum<D, Weight::positive_x>();
     g.diffusion_gain = 2 * diffusion * h * g.sound_speed * g.gradient_gain;
@@ -112,7 +115,8 @@ struct ContinuityOf {
 
     // With air about, the liquid bears little tension or none, and spray no pressure.
     R least = -0.25f * g.settings.sealed;
-    if constexpr (Rich) least = min(least, max(0.0f - suction_at(g, summed) / g.modulus, -0.05f));
+    if constexpr (Rich)
+      least = min(least, max(0.0f - suction_at(g, R(summed + surface_lack)) / g.modulus, -0.05f));
     compression = clamp(compression, least, max(summed + (1 - spray_fill), 1.0f - airy));
     compression = select(zones.leaving > 0.0f, zones.head / (ease * g.modulus), compression);
     const R load = g.modulus * tait::pressure(compression) / power<2>(R(1.0f + compression));
