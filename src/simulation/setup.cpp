@@ -296,6 +296,10 @@ Setup prepare(const Scene& scene, Backend backend, Team& team) {
   require_slow_emitters(scene, survey.sound_speed);
   setup.settings = settings_of(scene, survey);
   setup.settings.sealed = flag<float>(filling.sealed && !may_open(scene, count));
+  // A round carries pressure about a spacing far, and it must outrun the flow.
+  const double across = pressure_reach(scene, setup.settings.sealed > 0) / scene.spacing;
+  setup.settings.least_rounds =
+      std::clamp(narrow(across / 16), 2.0f, setup.settings.most_rounds / 2);
   setup.settings.closed = setup.settings.sealed * flag<float>(scene.outlets.empty());
   setup.settings.staged = flag<float>(is_staged(setup));
   survey.time_step = choose_time_step(setup, setup.settings, scene.solver.time_step_source);

@@ -241,15 +241,16 @@ struct BeginDensity {
 
   RIADA_SHARED Result finish(const Globals& g, const Self& self, const auto&) const {
     const R added = self.impulse * inverse_or_zero(g.clock.kick());
-    return {{self.trial},
-            {self.last_load + added},
-            {added},
-            {0.0f},
-            {0.0f},
-            {0.0f},
-            {2.0f * self.wall_retreat + (sealed_slack * g.settings.sealed - self.new_compression) *
-                                            inverse_or_zero(g.clock.dt)},
-            {self.response}};
+    return {
+        {self.trial},
+        {self.last_load + added},
+        {added},
+        {0.0f},
+        {0.0f},
+        {0.0f},
+        {(sealed_slack * g.settings.sealed - self.new_compression) * inverse_or_zero(g.clock.dt) -
+         self.drift},
+        {self.response}};
   }
 };
 
