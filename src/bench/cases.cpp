@@ -98,8 +98,7 @@ Result classic_step(int side, bool shuffled, const std::string& index, const Opt
 }
 
 /// A whole run at default settings, for shapes of scene that marin does not stand for.
-Result whole_run(const std::string& text, const Options& options) {
-  const Scene scene = parse_scene(text, "case", options.settings);
+Result run_scene(const Scene& scene, const Options& options) {
   const Stopwatch starting;
   Simulation simulation(scene, options.run);
   simulation.advance_to(simulation.survey().time_step);  // Compiles the kernels.
@@ -107,16 +106,44 @@ Result whole_run(const std::string& text, const Options& options) {
   const Stopwatch watch;
   simulation.advance_to(scene.duration);
   const double seconds = watch.seconds();
-  const auto particles = static_cast<double>(simulation.survey().fluid_particles);
+  const auto particles = static_cast<double>(simulation.census().fluid_particles);
   const auto steps = static_cast<double>(simulation.steps());
   Result result{{{"simulated seconds a second", scene.duration / seconds},
                  {"million particle-steps a second", particles * steps / seconds / 1e6},
                  {"particles", particles},
-                 {"seconds to start", start}},
-                simulation.profile(profiled_steps),
+                 {"seconds to start", start},
+                 {"seconds", seconds},
+                 {"steps", steps}},
+                {},
                 {}};
+  if (const Convergence solves = simulation.convergence(); solves.density_iterations > 0) {
+    result.figures.push_back(
+        {"density iterations a step", static_cast<double>(solves.density_iterations) / steps});
+    result.figures.push_back({"divergence iterations a step",
+                              static_cast<double>(solves.divergence_iterations) / steps});
+    if (solves.unconverged_solves > 0) result.fault = "a solve did not converge";
+  }
+  result.passes = simulation.profile(profiled_steps);
   if (simulation.census().particles_lost > 0) result.fault = "particles were lost";
   return result;
+}
+
+Result whole_run(const std::string& text, const Options& options) {
+  return run_scene(parse_scene(text, "case", options.settings), options);
+}
+
+/// A block of 40 × 57 × 44 particles at 2.5 cm, which starts a fifth too light, as in SPlisHSPlasH.
+Result solve_tank(double spacing, const Options& options) {
+  const std::string head = fmt::format(
+      "spacing = {}\nparticle_volume = 0.8\nduration = 0.4\nsolver.method = 'dfsph'\n"
+      "materials.water.kinematic_viscosity = 0.01",
+      spacing);
+  return whole_run(tank(head, "1, 1.425, 1.1", "4, 1.5, 3") + "wall = 'free-slip'", options);
+}
+
+Result example_run(const std::string& name, const std::vector<std::string>& settings,
+                   const Options& options) {
+  return run_scene(load_scene(name, settings_of(settings, options)), options);
 }
 
 const char* const spray = R"(spacing = 0.01
@@ -163,6 +190,12 @@ std::vector<Case> cases() {
        bind_front(find_lists, 216, 2.0, IndexKind::automatic)},
       {"big_wide_lists", "the same within 2.6 spacings", false,
        bind_front(find_lists, 216, 2.6, IndexKind::automatic)},
+      {"tank", "dfsph: 100,000 particles collapse for 0.4 s", true, bind_front(solve_tank, 0.025)},
+      {"big_tank", "the same with a million", false, bind_front(solve_tank, 0.0116)},
+      {"honey", "a thread of honey coils, at 0.5 mm", false,
+       bind_front(example_run, "honey", std::vector<std::string>{"spacing=0.0005"})},
+      {"drops", "two drops collide, at 0.04 mm", false,
+       bind_front(example_run, "drops", std::vector<std::string>{"spacing=0.00004"})},
       {"block", "a 10 m block of a million particles collapses", false,
        bind_front(whole_run, tank("spacing = 0.1\nduration = 5", "10, 10, 10", "28, 14, 14"))},
       {"sheet", "a sheet 3 particles thick", false,

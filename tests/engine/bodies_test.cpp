@@ -139,7 +139,7 @@ mass = 1
   EXPECT_NEAR(poses[2].velocity[0], 0.75, 0.03);
 }
 
-TEST_P(BodyFlow, LiftsADrownedCubeAsABoxOrAMesh) {
+TEST_BOTH(BodyFlow, LiftsADrownedCubeAsABoxOrAMesh) {
   for (const std::string& shape :
        {std::string("box = { min = [0.05, 0.05, 0.05], max = [0.25, 0.25, 0.25] }"),
         "mesh.scale = 0.2\nmesh.translate = [0.05, 0.05, 0.05]" + cube_mesh}) {
@@ -162,7 +162,7 @@ name = "cube"
   }
 }
 
-TEST_P(BodyFlow, FloatsACubeByItsDensity) {
+TEST_BOTH(BodyFlow, FloatsACubeByItsDensity) {
   for (const double density : {500, 20}) {
     const double draught = 0.2 * density / 1000;
     Simulation simulation = start(fmt::format(R"(
@@ -182,7 +182,7 @@ probe = [{{ name = "level", at = [0.3, 0] }}]
   }
 }
 
-TEST_P(BodyFlow, BetweenCylindersIsCouettes) {
+TEST_BOTH(BodyFlow, BetweenCylindersIsCouettes) {
   Simulation simulation = start(R"(
 dimensions = 2
 spacing = 0.005
@@ -210,7 +210,7 @@ fluid = [{ box = { min = [0, 0], max = [0.4, 0.2] } }]
 solid = [{ box = { min = [0, 0], max = [0.4, 0.5] }, container = true }]
 )";
 
-TEST_P(BodyFlow, InAShakenTankIsThatUnderShakenGravity) {
+TEST_BOTH(BodyFlow, InAShakenTankIsThatUnderShakenGravity) {
   const auto tilt = [&](const std::string& setting) {
     Simulation simulation =
         start(shallow_tank + R"(
@@ -228,7 +228,7 @@ probe = [{ name = "left", at = [0.05, 0] }, { name = "right", at = [0.35, 0] }]
 }
 
 TEST_P(BodyFlow, InATumblingDrumStaysInside) {
-  for (const std::string method : {"wcsph", "classic"}) {
+  for (const std::string method : {"wcsph", "classic", "dfsph"}) {
     for (const std::string& shape :
          {std::string("box = { min = [0, 0, 0], max = [0.15, 0.15, 0.15] }"),
           "mesh.scale = 0.15" + cube_mesh}) {
@@ -248,7 +248,7 @@ oscillate = { translate = [0, 0.03, 0.05], period = 0.3 }
   }
 }
 
-TEST_P(BodyFlow, InACupWithThinWallsStaysThere) {
+TEST_BOTH(BodyFlow, InACupWithThinWallsStaysThere) {
   // Its outline, from the middle of the outer bottom to that of the inner one, is turned about z.
   const std::array<std::array<double, 2>, 6> outline{
       {{0, 0.048}, {0.042, 0.048}, {0.042, 0.13}, {0.04, 0.13}, {0.04, 0.05}, {0, 0.05}}};
@@ -269,7 +269,7 @@ duration = 5
 fluid = [{ cylinder = { from = [0, 0, 0.05], to = [0, 0, 0.11], radius = 0.04 } }]
 solid = [{ box = { min = [-0.1, -0.1, 0], max = [0.1, 0.1, 0.2] }, container = true }]
 )",
-                            "test");
+                            "test", first_settings);
   scene.solids.push_back({.shape = make_mesh(cup)});
   Simulation simulation(scene, {GetParam()});
   simulation.advance_to(5);

@@ -22,7 +22,7 @@ void expect_still(Simulation simulation) {
   EXPECT_LT(top_speed(simulation.frame().get()), 0.02 * std::sqrt(g * 0.2));
 }
 
-TEST_P(Flow, InAStillTankStaysStill) {
+TEST_BOTH(Flow, InAStillTankStaysStill) {
   expect_still(start(R"(
 spacing = 0.01
 duration = 2
@@ -57,7 +57,7 @@ solid = [{ box = { min = [0, 0, 0], max = [0.5, 0.5, 0.7] }, container = true },
   }
 }
 
-TEST_P(Flow, OfADroppedCubeGainsNoEnergyAtAnyScale) {
+TEST_BOTH(Flow, OfADroppedCubeGainsNoEnergyAtAnyScale) {
   for (const double dx : {0.05, 0.006, 0.002}) {
     Simulation simulation = start(fmt::format(R"(
 spacing = {0}
@@ -90,7 +90,7 @@ solid = [{{ box = {{ min = [{0}, {0}], max = [{3}, {3}] }}, container = true }}]
                      settings);
 }
 
-TEST_P(Flow, OfADamBreakIsTheSameFarFromTheOrigin) {
+TEST_BOTH(Flow, OfADamBreakIsTheSameFarFromTheOrigin) {
   const auto front = [](double shift) {
     Simulation simulation = column(shift);
     simulation.advance_to(0.25);
@@ -102,7 +102,7 @@ TEST_P(Flow, OfADamBreakIsTheSameFarFromTheOrigin) {
 }
 
 TEST_P(Flow, KeepsItsVolumeThroughASplash) {
-  for (const std::string method : {"wcsph", "classic"}) {
+  for (const std::string method : {"wcsph", "classic", "dfsph"}) {
     Simulation simulation = column(0, {"solver.method=" + method, "solid.0.box.max=[0.3,0.8]",
                                        "materials.water.kinematic_viscosity=3e-4"});
     simulation.advance_to(5);
@@ -111,7 +111,7 @@ TEST_P(Flow, KeepsItsVolumeThroughASplash) {
     for (const Vector& position : frame.positions)
       height += position[1] / static_cast<double>(frame.ids.size());
     // The classic walls hold no density, so the particles next to them crowd.
-    EXPECT_NEAR(2 * height, 0.15, method == "wcsph" ? 0.005 : 0.015) << method;
+    EXPECT_NEAR(2 * height, 0.15, method == "classic" ? 0.015 : 0.005) << method;
     EXPECT_EQ(simulation.census().particles_lost, 0);
   }
 }
@@ -129,7 +129,7 @@ solid = [{ box = { min = [0, 0], max = [3, 2] }, container = true, wall = "free-
   EXPECT_LT(top_speed(simulation.frame().get()), 0.2);
 }
 
-TEST_P(Flow, InAChannelIsPoiseuillesOrSlips) {
+TEST_BOTH(Flow, InAChannelIsPoiseuillesOrSlips) {
   const std::string channel = R"(
 dimensions = 2
 spacing = 0.001
@@ -159,7 +159,7 @@ probe = [{ name = "v", type = "velocity", at = [0.005, 0.01] }]
 }
 
 TEST_P(Flow, PassesNoWallHoweverThin) {
-  for (const std::string method : {"wcsph", "classic"}) {
+  for (const std::string method : {"wcsph", "classic", "dfsph"}) {
     for (const std::string container :
          {"sphere = { center = [0, 0, 0], radius = 0.15 }",
           "cylinder = { from = [-0.1, -0.05, -0.1], to = [0.1, 0.05, 0.1], radius = 0.12 }"}) {

@@ -13,7 +13,11 @@ namespace riada {
 
 /// Runs each test on every back end, and skips those that this machine lacks.
 struct OnEachBackend : testing::TestWithParam<Backend> {
+  /// Comes before the settings of every scene that a test starts.
+  static inline std::vector<std::string> first_settings;
+
   void SetUp() override {
+    first_settings.clear();
     const Device device = find_device(GetParam());
     if (!device.usable) GTEST_SKIP() << device.description;
     const std::string_view suite = testing::UnitTest::GetInstance()->current_test_suite()->name();
@@ -22,9 +26,14 @@ struct OnEachBackend : testing::TestWithParam<Backend> {
 
   static bool in_software() { return find_device(GetParam()).description.ends_with("in software"); }
 
-  static Simulation start(const std::string& text, const std::vector<std::string>& settings = {},
+  static Simulation start(const std::string& text, std::vector<std::string> settings = {},
                           int threads = 0) {
+    settings.insert(settings.begin(), first_settings.begin(), first_settings.end());
     return Simulation(parse_scene(text, "test", settings), {GetParam(), threads});
+  }
+
+  static Simulation start_example(const std::string& name) {
+    return Simulation(load_scene(name, first_settings), {GetParam()});
   }
 };
 
@@ -35,6 +44,18 @@ struct OnEachBackend : testing::TestWithParam<Backend> {
   })
 
 #define ON_EACH_BACKEND(Suite) ON_BACKENDS(Suite, Backend::cpu, Backend::cuda, Backend::webgpu)
+
+/// A test for wcsph, and the same for dfsph.
+#define TEST_BOTH(Suite, Name)                \
+  struct Name : Suite {                       \
+    static void run();                        \
+  };                                          \
+  TEST_P(Suite, Name) { Name::run(); }        \
+  TEST_P(Suite, Name##WithDfsph) {            \
+    first_settings = {"solver.method=dfsph"}; \
+    Name::run();                              \
+  }                                           \
+  void Name::run()
 
 template <class Error = InputError>
 auto throws(const std::string& words) {

@@ -16,7 +16,7 @@ emitter = [{ rectangle = { center = [0, 0, 0], size = [0.1, 0.1] }, direction = 
 )";
 
 TEST_P(DuctFlow, FromANozzleFillsAnEmptySceneAtItsRate) {
-  for (const std::string method : {"wcsph", "classic"}) {
+  for (const std::string method : {"wcsph", "classic", "dfsph"}) {
     Simulation simulation = start(nozzle, {"solver.method=" + method});
     EXPECT_TRUE(simulation.frame().get().ids.empty());
     simulation.advance_to(0.5);
@@ -51,7 +51,7 @@ TEST_P(Emitters, AndSinksAccountForEveryParticle) {
   EXPECT_EQ(census.particles_lost, 0);
 }
 
-TEST_P(DuctFlow, FromAnInletBecomesPoiseuilles) {
+TEST_BOTH(DuctFlow, FromAnInletBecomesPoiseuilles) {
   Simulation simulation = start(R"(
 dimensions = 2
 spacing = 0.005
@@ -71,7 +71,7 @@ probe = [{ name = "v", type = "velocity", at = [0.3, 0.05] },
   EXPECT_NEAR(simulation.census().fluid_particles, 1950, 50);
 }
 
-TEST_P(DuctFlow, InAnOpenChannelKeepsTheOutletsLevel) {
+TEST_BOTH(DuctFlow, InAnOpenChannelKeepsTheOutletsLevel) {
   Simulation simulation = start(R"(
 dimensions = 2
 spacing = 0.01
@@ -88,22 +88,22 @@ probe = [{ name = "level", at = [0.5, 0] }, { name = "v", type = "velocity", at 
   EXPECT_EQ(simulation.census().particles_lost, 0);
 }
 
-TEST_P(DuctFlow, UnderASlidingLidIsGhias) {
-  Simulation simulation(load_scene("cavity_2d"), {GetParam()});
+TEST_BOTH(DuctFlow, UnderASlidingLidIsGhias) {
+  Simulation simulation = start_example("cavity_2d");
   const std::vector<double> means = mean_probes(simulation, 10, 15);
   EXPECT_NEAR(means[0], -0.2058, 0.01);
   EXPECT_NEAR(means[1], 0.0545, 0.01);
 }
 
-TEST_P(DuctFlow, OfVorticesDecaysAsTaylorAndGreenFound) {
-  Simulation simulation(load_scene("taylor_green_2d"), {GetParam()});
+TEST_BOTH(DuctFlow, OfVorticesDecaysAsTaylorAndGreenFound) {
+  Simulation simulation = start_example("taylor_green_2d");
   for (int k = 0; k <= 40; ++k) {
     simulation.advance_to(0.025 * k);
     EXPECT_NEAR(top_speed(simulation.frame().get()) / std::exp(-0.0197392 * k), 1, 0.05) << k;
   }
 }
 
-TEST_P(DuctFlow, ThatAGateLetsOutOfAFullChamberIsADamBreak) {
+TEST_BOTH(DuctFlow, ThatAGateLetsOutOfAFullChamberIsADamBreak) {
   const std::string chamber = R"(
 dimensions = 2
 spacing = 0.01
@@ -134,7 +134,7 @@ TEST(Formulas, AreRefusedByName) {
   EXPECT_THAT(with("[0, 'sqrt(x - 0.5)']"), throws("nan m/s at [0.005, 0.005, 0]"));
 }
 
-TEST_P(DuctFlow, OfWavesEndsInAnAbsorber) {
+TEST_BOTH(DuctFlow, OfWavesEndsInAnAbsorber) {
   const auto left_over = [&](const std::string& more) {
     Simulation simulation = start(R"(
 dimensions = 2

@@ -207,6 +207,17 @@ TEST_P(Reference, AgreesWithEveryPass) {
   follow_steps(parse_scene(deep, "test", {"solver.method=classic", "solid.1.velocity=[-0.1,0,0]"}),
                1, seen);
   follow_steps(load_scene("cavity_2d", {"spacing=0.05"}), 1, seen);
+  for (const char* text : {flat, deep}) {
+    SCOPED_TRACE("dfsph, with a thick and taut oil");
+    follow_steps(
+        parse_scene(
+            text, "test",
+            {"solver.method=dfsph", "solid.0.contact_angle=60",
+             "materials.oil={density=700,kinematic_viscosity=0.05,surface_tension=2}",
+             text == flat ? "fluid.1={box={min=[0.1,0.2],max=[0.2,0.25]},material='oil'}"
+                          : "fluid.1={box={min=[0,0,0.1],max=[0.05,0.05,0.14]},material='oil'}"}),
+        1, seen);
+  }
   EXPECT_EQ(seen.size(), checks_of(EnginePasses()).size());
 }
 

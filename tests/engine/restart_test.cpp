@@ -25,9 +25,16 @@ std::filesystem::path scratch_file() {
 }
 
 TEST_P(Restart, GivesTheSameBits) {
-  for (const std::string setting :
-       {"solver.method=wcsph", "solver.method=classic", "solver.neighbors=hash"}) {
-    Simulation whole = start(everything, {setting});
+  using Settings = std::vector<std::string>;
+  const std::string oil =
+      "materials.oil={density=700,kinematic_viscosity=0.05,surface_tension=0.03}";
+  for (const Settings& settings :
+       {Settings{"solver.method=wcsph"}, Settings{"solver.method=classic"},
+        Settings{"solver.neighbors=hash"}, Settings{"solver.method=dfsph"},
+        Settings{oil, "emitter.0.material=oil"},
+        Settings{oil, "emitter.0.material=oil", "solver.method=dfsph"}}) {
+    SCOPED_TRACE(testing::PrintToString(settings));
+    Simulation whole = start(everything, settings);
     whole.steer("oar", {0, -0.5, 0});
     whole.advance_to(0.05);
     Parameters thicker = whole.parameters();
@@ -36,14 +43,15 @@ TEST_P(Restart, GivesTheSameBits) {
     whole.advance_to(0.1);
     whole.save(scratch_file());
 
-    Simulation resumed = start(everything, {setting});
+    Simulation resumed = start(everything, settings);
     resumed.restore(scratch_file());
     EXPECT_EQ(resumed.time(), 0.1);
     EXPECT_EQ(resumed.read_probes(), whole.read_probes());
     for (Simulation* simulation : {&whole, &resumed}) simulation->advance_to(0.2);
-    EXPECT_EQ(resumed.census().state_hash, whole.census().state_hash) << setting;
+    EXPECT_EQ(resumed.census().state_hash, whole.census().state_hash);
     EXPECT_EQ(resumed.poses()[1].center, whole.poses()[1].center);
     EXPECT_EQ(resumed.steps(), whole.steps());
+    EXPECT_EQ(resumed.convergence().density_iterations, whole.convergence().density_iterations);
     EXPECT_GT(resumed.census().particles_removed, 0);
     EXPECT_EQ(resumed.census().particles_emitted, whole.census().particles_emitted);
     if (in_software()) break;  // It takes long to compile each.

@@ -60,7 +60,7 @@ TEST_P(Simulations, KeepAFixedStep) {
 }
 
 TEST_P(Simulations, ConserveMomentumWithoutWalls) {
-  for (const std::string method : {"wcsph", "classic"}) {
+  for (const std::string method : {"wcsph", "classic", "dfsph"}) {
     Simulation simulation = start(R"(
 spacing = 0.01
 duration = 1
@@ -79,7 +79,7 @@ fluid = [{ box = { min = [0, 0, 0], max = [0.1, 0.1, 0.1] }, velocity = [1, 0, 0
 }
 
 TEST_P(Simulations, StayFiniteWithTwoParticlesAtOneSpot) {
-  for (const std::string method : {"wcsph", "classic"}) {
+  for (const std::string method : {"wcsph", "classic", "dfsph"}) {
     auto setup = prepare(parse_scene(splash, "test", {"solver.method=" + method}), GetParam());
     for (const int record : {low_record, high_record}) {
       std::copy_n(setup.particles.records[record][700].words.begin(), 3,

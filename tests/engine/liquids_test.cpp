@@ -1,0 +1,286 @@
+// Thick liquids, surface tension, several materials, and the solves of dfsph.
+#include <numbers>
+
+#include "helpers.hpp"
+
+namespace riada {
+namespace {
+
+ON_EACH_BACKEND(Solves);
+ON_EACH_BACKEND(LiquidFlow);
+
+constexpr double half_turn = std::numbers::pi;
+
+/// The mean of `value(i)` over the particles for which it is a number.
+double mean_of(const Frame& frame, const auto& value) {
+  double sum = 0;
+  double count = 0;
+  for (std::size_t i = 0; i < frame.ids.size(); ++i) {
+    if (const double own = value(i); !std::isnan(own)) sum += own, ++count;
+  }
+  return sum / count;
+}
+
+const std::string column = R"(
+dimensions = 2
+spacing = 0.01
+duration = 1
+solver.method = "dfsph"
+fluid = [{ box = { min = [0, 0], max = [0.15, 0.3] } }]
+solid = [{ box = { min = [0, 0], max = [0.3, 0.5] }, container = true }]
+)";
+
+TEST_P(Solves, KeepTheDensityWithinTheTolerance) {
+  Simulation simulation = start(column);
+  for (const double time : {0.1, 0.2, 0.3}) {
+    simulation.advance_to(time);
+    const Frame frame = simulation.frame().get();
+    EXPECT_LT(mean_of(frame, [&](std::size_t i) { return frame.densities[i] / 1000 - 1; }), 2e-4);
+  }
+  EXPECT_EQ(simulation.convergence().unconverged_solves, 0);
+  EXPECT_GE(simulation.convergence().density_iterations, 2 * simulation.steps());
+  EXPECT_GE(simulation.convergence().divergence_iterations, 2 * simulation.steps());
+}
+
+TEST_P(Solves, ThatDoNotConvergeAreCounted) {
+  Simulation simulation = start(column, {"solver.tolerance=1e-6", "solver.max_iterations=4"});
+  simulation.advance_to(0.05);
+  EXPECT_GT(simulation.convergence().unconverged_solves, 0);
+  EXPECT_GT(simulation.convergence().worst_error, 1e-6);
+  EXPECT_LE(simulation.convergence().density_iterations, 4 * simulation.steps());
+}
+
+TEST_BOTH(LiquidFlow, OfAFilmOnASlopeIsNusselts) {
+  const std::string film = R"(
+dimensions = 2
+spacing = 0.005
+duration = 1
+gravity = [4.905, -8.496]
+materials.water.kinematic_viscosity = 1
+domain = { min = [0, 0], max = [0.03, 0.2], periodic = [true, false] }
+fluid = [{ box = { min = [0, 0], max = [0.03, 0.1] } }]
+solid = [{ box = { min = [0, 0], max = [0.03, 0.2] }, container = true }]
+)";
+  const auto expect_nusselt = [](Simulation simulation, double time) {
+    simulation.advance_to(time);
+    EXPECT_NEAR(top_speed(simulation.frame().get()) / (4.905 * 0.1 * 0.1 / 2), 1, 0.05);
+    const double explicit_limit = 0.25 * 0.005 * 0.005;  // No explicit scheme passes it.
+    EXPECT_GT(time / static_cast<double>(simulation.steps()), 20 * explicit_limit);
+  };
+  expect_nusselt(start(film), 1);
+  expect_nusselt(
+      start(film, {"dimensions=3", "gravity=[4.905,0,-8.496]",
+                   "domain={min=[0,0,0],max=[0.025,0.025,0.2],periodic=[true,true,false]}",
+                   "fluid.0.box={min=[0,0,0],max=[0.025,0.025,0.1]}",
+                   "solid.0.box={min=[0,0,0],max=[0.025,0.025,0.2]}"}),
+      0.1);
+}
+
+TEST_BOTH(LiquidFlow, OfAThickBarKeepsItsSpin) {
+  Simulation simulation = start(R"(
+dimensions = 2
+spacing = 0.01
+duration = 1
+gravity = [0, 0]
+materials.water.kinematic_viscosity = 5
+fluid = [{ box = { min = [-0.15, -0.03], max = [0.15, 0.03] }, velocity = ["-y", "x"] }]
+)");
+  const auto spin = [&] {
+    const Frame frame = simulation.frame().get();
+    return mean_of(frame, [&](std::size_t i) {
+      return cross(point_of(frame.positions[i]), velocity_of(frame, i))[2];
+    });
+  };
+  const double before = spin();
+  simulation.advance_to(1);
+  EXPECT_NEAR(spin() / before, 1, 0.02);
+}
+
+TEST_P(LiquidFlow, OfHoneyCoils) {
+  Simulation simulation = start_example("honey");
+  double turned = 0;
+  std::optional<double> last;
+  for (int k = 0; k <= 25; ++k) {
+    simulation.advance_to(0.6 + 0.02 * k);
+    const Frame frame = simulation.frame().get();
+    const auto thread = [&](int axis) {
+      return mean_of(frame, [&](std::size_t i) {
+        return abs(frame.positions[i][2] - 0.028) < 0.002 ? frame.positions[i][axis] : NAN;
+      });
+    };
+    const double angle = std::atan2(thread(1), thread(0));
+    if (std::hypot(thread(0), thread(1)) < 0.0005) continue;
+    turned += std::remainder(angle - last.value_or(angle), 2 * half_turn);
+    last = angle;
+  }
+  EXPECT_GT(abs(turned), 1.5 * half_turn);
+}
+
+/// A weightless drop of water, 10 spacings in radius.
+Simulation drop(int dimensions, const std::string& velocity) {
+  return LiquidFlow::start(fmt::format(R"(
+dimensions = {0}
+spacing = 0.001
+duration = 1
+gravity = [0, 0{1}]
+materials.water.surface_tension = 0.072
+fluid = [{{ sphere = {{ center = [0, 0{1}], radius = 0.01 }}, velocity = [{2}] }}]
+)",
+                                       dimensions, dimensions == 3 ? ", 0" : "", velocity));
+}
+
+double radius_of(const Simulation& simulation, int dimensions) {
+  const auto count = static_cast<double>(simulation.survey().fluid_particles);
+  return 0.001 *
+         (dimensions == 2 ? std::sqrt(count / half_turn) : std::cbrt(0.75 * count / half_turn));
+}
+
+TEST_BOTH(LiquidFlow, InADropAtRestHasLaplacesPressure) {
+  for (const int dimensions : {2, 3}) {
+    Simulation simulation = drop(dimensions, dimensions == 2 ? "0, 0" : "0, 0, 0");
+    double pressure = 0;
+    for (int k = 0; k < 20; ++k) {
+      simulation.advance_to(0.3 + 0.007 * k);
+      const Frame frame = simulation.frame().get();
+      pressure += mean_of(frame, [&](std::size_t i) {
+        return length(point_of(frame.positions[i])) < 0.007 ? frame.pressures[i] / 20 : NAN;
+      });
+    }
+    EXPECT_NEAR(pressure * radius_of(simulation, dimensions) / (0.072 * (dimensions - 1)), 1, 0.1);
+  }
+}
+
+TEST_BOTH(LiquidFlow, OfADropSwingsWithRayleighsPeriod) {
+  for (const int dimensions : {2, 3}) {
+    Simulation simulation =
+        drop(dimensions, dimensions == 2 ? "'2 * x', '-2 * y'" : "'2 * x', '-y', '-z'");
+    const double period = 2 * half_turn *
+                          std::sqrt(1000 * power<3>(radius_of(simulation, dimensions)) /
+                                    (0.072 * (dimensions == 2 ? 6 : 8)));
+    std::vector<double> crossings;  // In periods.
+    double last = 1;
+    for (int k = 1; k <= 90; ++k) {
+      simulation.advance_to(k * period / 40);
+      const Frame frame = simulation.frame().get();
+      const double stretch = mean_of(frame, [&](std::size_t i) {
+        return power<2>(frame.positions[i][0]) - power<2>(frame.positions[i][1]);
+      });
+      if (stretch * last < 0) crossings.push_back((k - stretch / (stretch - last)) / 40);
+      last = stretch;
+    }
+    ASSERT_EQ(crossings.size(), 4);
+    EXPECT_NEAR(crossings[3] / 2, 1, 0.1) << dimensions;
+  }
+}
+
+TEST_BOTH(LiquidFlow, OnAPlateTakesItsContactAngle) {
+  for (const double degrees : {60, 120}) {
+    Simulation simulation = start(fmt::format(R"(
+dimensions = 2
+spacing = 0.0001
+duration = 1
+gravity = [0, 0]
+materials.water = {{ surface_tension = 0.072, kinematic_viscosity = 1e-4 }}
+fluid = [{{ box = {{ min = [-0.0015, 0], max = [0.0015, 0.0012] }} }}]
+solid = [{{ box = {{ min = [-0.02, -0.01], max = [0.02, 0] }}, contact_angle = {} }}]
+)",
+                                              degrees));
+    simulation.advance_to(0.1);
+    const Frame frame = simulation.frame().get();
+    // The centroid of a disc's segment that has this area.
+    const auto height_at = [](double angle) {
+      angle *= half_turn / 180;
+      const double area = angle - std::sin(angle) * std::cos(angle);
+      return std::sqrt(0.003 * 0.0012 / area) *
+             (2 * power<3>(std::sin(angle)) / (3 * area) - std::cos(angle));
+    };
+    EXPECT_THAT(
+        mean_of(frame, [&](std::size_t i) { return frame.positions[i][1]; }),
+        testing::AllOf(testing::Gt(height_at(degrees - 12)), testing::Lt(height_at(degrees + 12))));
+  }
+}
+
+const std::string layers = R"(
+dimensions = 2
+spacing = 0.01
+duration = 1
+materials.foam.density = 100
+fluid = [{ box = { min = [0, 0], max = [0.3, 0.15] } }, { box = { min = [0, 0.15], max = [0.3, 0.3] }, material = "foam" }]
+solid = [{ box = { min = [0, 0], max = [0.3, 0.6] }, container = true }]
+probe = [{ name = "p", type = "pressure", at = [0.15, 0.05] }, { name = "level", at = [0.15, 0] }]
+)";
+
+double height_of(const Frame& frame, int material) {
+  return mean_of(frame, [&](std::size_t i) {
+    return frame.materials.at(i) == material ? frame.positions[i][1] : NAN;
+  });
+}
+
+TEST_BOTH(LiquidFlow, OfALightLayerOnAHeavyOneStaysAtRest) {
+  Simulation simulation = start(layers);
+  const std::vector<double> probes = mean_probes(simulation, 1, 2);
+  EXPECT_NEAR(probes[0] / (9.81 * (100 * 0.15 + 1000 * 0.1)), 1, 0.02);
+  EXPECT_NEAR(probes[1], 0.3, 0.005);
+  const Frame frame = simulation.frame().get();
+  EXPECT_LT(top_speed(frame), 0.02 * std::sqrt(9.81 * 0.3));
+  EXPECT_NEAR(height_of(frame, 0), 0.075, 0.002);
+  EXPECT_NEAR(height_of(frame, 1), 0.225, 0.002);
+  const auto [lightest, heaviest] = std::ranges::minmax(frame.densities);
+  EXPECT_NEAR(lightest, 100, 1);
+  EXPECT_NEAR(heaviest, 1000, 10);
+}
+
+TEST_BOTH(LiquidFlow, OfAHeavyLayerOnALightOneSwapsThem) {
+  Simulation simulation = start(layers, {"fluid.0.material=foam", "fluid.1.material=water",
+                                         "fluid.1.velocity=[0, '0.02 * cos(pi * x / 0.3)']"});
+  simulation.advance_to(4);
+  const Frame frame = simulation.frame().get();
+  EXPECT_NEAR(height_of(frame, 0), 0.225, 0.01);
+  EXPECT_NEAR(height_of(frame, 1), 0.075, 0.01);
+  EXPECT_EQ(simulation.census().particles_lost, 0);
+}
+
+TEST_BOTH(LiquidFlow, OfTwoViscositiesSharesOneStress) {
+  Simulation simulation = start(R"(
+dimensions = 2
+spacing = 0.001
+duration = 1
+gravity = [0, 0]
+materials = { thin = { kinematic_viscosity = 0.01 }, thick = { density = 2000, kinematic_viscosity = 0.02 } }
+domain = { min = [0, 0], max = [0.01, 0.04], periodic = [true, false] }
+fluid = [{ box = { min = [0, 0], max = [0.01, 0.02] }, material = "thin" },
+         { box = { min = [0, 0.02], max = [0.01, 0.04] }, material = "thick" }]
+solid = [{ name = "walls", box = { min = [0, 0], max = [0.01, 0.04] }, container = true, slide = { velocity = [0.01, 0], face = "+y" } }]
+probe = [{ name = "thin", type = "velocity", at = [0.005, 0.01] }, { name = "thick", type = "velocity", at = [0.005, 0.03] }]
+)");
+  const std::vector<double> means = mean_probes(simulation, 0.5, 1);
+  EXPECT_NEAR(means[0], 0.004, 0.0002);
+  EXPECT_NEAR(means[2], 0.009, 0.0002);
+}
+
+TEST_BOTH(LiquidFlow, RoundAHeavyDiscLetsItSinkSteadily) {
+  const auto sunk = [](double viscosity, double time) {
+    Simulation simulation = start(fmt::format(R"(
+dimensions = 2
+spacing = 0.01
+duration = 1
+materials.water.kinematic_viscosity = {}
+fluid = [{{ box = {{ min = [-0.2, 0], max = [0.2, 0.8] }} }}]
+solid = [{{ box = {{ min = [-0.2, 0], max = [0.2, 1] }}, container = true }},
+         {{ sphere = {{ center = [0, 0.45], radius = 0.06 }}, density = 1500 }}]
+)",
+                                              viscosity));
+    simulation.advance_to(time);
+    const double before = simulation.poses()[1].center[1];
+    simulation.advance_to(2 * time);
+    return (before - simulation.poses()[1].center[1]) / time;
+  };
+  // Faxén's drag on a cylinder between two walls, for a radius of 0.3 of their half distance.
+  const double drag =
+      4 * half_turn /
+      (-std::log(0.3) - 0.9157 + 1.7244 * 0.09 - 1.7302 * 0.0081 + 2.4056 * 0.00073);
+  EXPECT_NEAR(sunk(0.1, 0.5) / (0.5 * 9.81 * half_turn * 0.0036 / (drag * 0.1)), 1, 0.15);
+}
+
+}  // namespace
+}  // namespace riada
