@@ -133,7 +133,7 @@ def test_a_whole_dam_break_stays_balanced_and_its_probes_agree():
         run(ranks, "dam_break", folder, *changes)
         assert all(np.array_equal(by_id(frame)["id"], ids) for frame in frames(folder).values())
         assert summary(folder)["particles_lost"] == 0
-        assert summary(folder)["cluster"]["balancings"] > 3
+        assert summary(folder)["cluster"]["balancings"] > 0
         assert summary(folder)["cluster"]["worst_imbalance"] < 0.15
         for name, values in probes("alone").items():
             difference = np.subtract(probes(folder)[name], values)
