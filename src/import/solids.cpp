@@ -66,6 +66,12 @@ void import_solids(const Node& top, const Setting& setting, const Wetting& wetti
   if (!bodies.empty() && wetting.contact_angle)
     draft.note(fmt::format("Adhesion becomes a contact angle of {:g}°.", *wetting.contact_angle));
 
+  // A particle rests a whole spacing from their walls, and half of one from ours. But a free body
+  // must meet the walls where they are drawn.
+  const auto is_free = [](const Node& body) { return body["isDynamic"].flag(); };
+  const double standoff = std::ranges::any_of(bodies, is_free) ? 0 : setting.spacing / 2;
+  bool stood_off = false;
+
   for (const Node& body : bodies) {
     const Node file = body["geometryFile"];
     if (!file && body["particleFile"])
@@ -82,6 +88,8 @@ void import_solids(const Node& top, const Setting& setting, const Wetting& wetti
         setting.two_sided_walls ? holds_any(shape, wet_points, setting.dimensions) : inverted;
     if (container && !inverted)
       draft.note(body.path() + " is a container, since fluid starts in it.");
+    if (standoff > 0 && grow(shape, container ? -standoff : standoff, setting.dimensions))
+      stood_off = true;
 
     draft.open("[[solid]]",
                fmt::format("{}, {}", body.path(), quote(file.file().filename().string())));
@@ -89,10 +97,15 @@ void import_solids(const Node& top, const Setting& setting, const Wetting& wetti
     if (container) draft.put("container", "true");
     if (!wetting.no_slip) draft.put("wall", string_text("free-slip"));
     if (wetting.contact_angle) draft.put("contact_angle", *wetting.contact_angle);
-    if (body["isDynamic"].flag()) put_body(body, shape, container, setting, draft);
+    if (is_free(body)) put_body(body, shape, container, setting, draft);
     if (body["isAnimated"].flag())
       draft.note(body.path() + " stands still, since no script in the scene animates it.");
   }
+  if (!stood_off) return;
+  draft.note(
+      fmt::format("Walls, but for meshes, move {:g} m toward the fluid, which SPlisHSPlasH holds "
+                  "that much further off.",
+                  standoff));
 }
 
 }  // namespace riada::importing

@@ -135,7 +135,7 @@ def test_a_tank_holds_its_fluid_and_every_substitution_is_in_both_places() -> No
         RigidBodies=[{**tank, "mapInvert": 1}],
     )
     assert scene["solver"] == {"method": "dfsph", "tolerance": 0.0005}
-    box = {"min": [0, -0.5, 0], "max": [0.6, 0, 1]}
+    box = {"min": [0.025, -0.475, 0.025], "max": [0.575, -0.025, 0.975]}
     assert scene["solid"] == [{"box": box, "container": True, "wall": "free-slip"}]
     for phrase in ["IISPH becomes dfsph", "vorticity", "drag", "default 0.01", "Configuration.up"]:
         assert phrase in said
@@ -148,11 +148,11 @@ def test_a_tank_holds_its_fluid_and_every_substitution_is_in_both_places() -> No
 def test_meshes_that_are_simple_shapes_become_them() -> None:
     turn = {"rotationAxis": [0, 0, 2], "rotationAngle": np.pi / 2, "translation": [5, 0, 1]}
     box = solid(geometryFile="cube.obj", scale=[2, 4, 6], mapThickness=0.5, **turn)["box"]
-    assert box == {"min": [2.5, -4.5, -1.5], "max": [7.5, 2.5, 1.5]}
+    assert box == {"min": [2.475, -4.525, -1.525], "max": [7.525, 2.525, 1.525]}
     ball = solid(geometryFile="ball.obj", scale=[2, 2, 2], **turn)["sphere"]
-    assert ball == {"center": [5, -1, 0], "radius": 2}
+    assert ball == {"center": [5, -1, 0], "radius": 2.025}
     rod = solid(geometryFile="rod.obj", scale=[0.5, 4, 0.5], **turn)["cylinder"]
-    assert rod == {"from": [7, -1, 0], "to": [3, -1, 0], "radius": 0.5}
+    assert rod == {"from": [7.025, -1, 0], "to": [2.975, -1, 0], "radius": 0.525}
 
 
 @pytest.mark.parametrize(
@@ -171,9 +171,10 @@ def test_other_meshes_stay_meshes(body: Table) -> None:
 def test_a_flat_scene_is_the_cut_at_zero() -> None:
     flat = {"sim2D": True, "boundaryHandlingMethod": 0}
     disc = solid(flat, geometryFile="ball.obj", scale=[5, 5, 5], translation=[9, 1, 3])
-    assert disc == {"sphere": {"center": [9, 1], "radius": 4}, "wall": "free-slip"}
+    assert disc == {"sphere": {"center": [9, 1], "radius": 4.025}, "wall": "free-slip"}
     walls = solid(flat, geometryFile="cube.obj", scale=[2, 4, 1])
-    assert (walls["box"], walls["container"]) == ({"min": [-1, -2], "max": [1, 2]}, True)
+    assert walls["box"] == {"min": [-0.975, -1.975], "max": [0.975, 1.975]}
+    assert walls["container"]
     assert_same_points(start_of()[0], lattice(5, 7, 1) * np.array([1, 1, 0]))
 
 
@@ -181,6 +182,7 @@ def test_a_dynamic_body_is_free() -> None:
     motion = {"velocity": [1, 2, 3], "angularVelocity": [0, np.pi, 0]}
     body = solid(geometryFile="cube.obj", translation=[3, 0, 0], isDynamic=True, **motion)
     assert (body["density"], body["velocity"]) == (1, [1, -3, 2])
+    assert body["box"] == {"min": [2.5, -0.5, -0.5], "max": [3.5, 0.5, 0.5]}
     assert body["angular_velocity"] == [0, 0, 180]
     hollow = solid(geometryFile="cube.obj", scale=[2, 2, 2], isDynamic=1, mapInvert=1, density=5)
     assert hollow["mass"] == 40
@@ -228,7 +230,8 @@ def test_reused_particles_end_in_sinks() -> None:
     reuse = {"emitterReuseParticles": True, "maxEmitterParticles": 10}
     imported(Configuration={"stopAt": 1}, Materials=[reuse], FluidBlocks=[], Emitters=[{}])
     riada("run", "a.toml", "-o", "out")
-    assert summary("out")["particles_removed"] > 200
+    # 500 a second, which take 0.17 s to leave the nozzle and 0.45 s to fall a metre.
+    assert summary("out")["particles_removed"] == pytest.approx(190, abs=25)
     assert np.abs(frames("out")[1].points).max() < 1.1
 
 
