@@ -17,10 +17,11 @@ struct WallIntegrals {
   Vec<R, D> head;      ///< `gradient`, each face weighted by g · (face - particle).
   R friction{};        ///< |gradient| / distance, over the no-slip faces.
   Vec<R, D> drive;     ///< `friction`, each face weighted by its velocity.
-  R approach{};        ///< `gradient` · the particle's velocity relative to each face.
-  R impact{};          ///< `approach`, weighted by the cushion.
-  R wetting{};         ///< `cover`, weighted by the cosine of the contact angle.
-  R slopes{};          ///< Of the faces, as they are and with Encounter::steepen.
+  Vec<R, D> swing;  ///< What a Laplacian needs beside that where a wall turns. A stress does not.
+  R approach{};     ///< `gradient` · the particle's velocity relative to each face.
+  R impact{};       ///< `approach`, weighted by the cushion.
+  R wetting{};      ///< `cover`, weighted by the cosine of the contact angle.
+  R slopes{};       ///< Of the faces, as they are and with Encounter::steepen.
   R steep_slopes{};
 
   RIADA_SHARED void add(const R& share, const WallIntegrals& other) {
@@ -29,6 +30,7 @@ struct WallIntegrals {
     head += share * other.head;
     friction += share * other.friction;
     drive += share * other.drive;
+    swing += share * other.swing;
     approach += share * other.approach;
     impact += share * other.impact;
     wetting += share * other.wetting;
@@ -195,9 +197,8 @@ RIADA_SHARED WallIntegrals<R, D> integrate_walls(const Stage& stage,
   const auto add = [&](Sums& sums, const Barrier<R, D>& barrier, const R&) {
     visit_wall(stage, barrier, particle, sums, [&](const Sums& own, const Vec<R, D>&) {
       sums.add(R(1.0f), own);
-      // The Laplacian needs the velocity at the face. A stress, which turning does not cause, not.
       if constexpr (!is_plain<Stage>)
-        sums.drive += barrier.no_slip * barrier.carriage.swing(own.gradient);
+        sums.swing += barrier.no_slip * barrier.carriage.swing(own.gradient);
     });
   };
   return fold_barriers<D, R>(stage, Sums{}, add);

@@ -32,11 +32,18 @@ Device usable_device(Backend backend, Team& team) {
                   name_of(backend), device.description));
 }
 
+/// Lighter particles pack closer under dfsph, and need no more neighbours than others do.
+double support_of(const Scene& scene, const Solver& solver) {
+  const double packed =
+      scene.solver.method == Method::dfsph ? std::clamp(scene.particle_volume, 0.7, 1.0) : 1;
+  return scene.solver.support.value_or(solver.support * std::pow(packed, 1.0 / scene.dimensions));
+}
+
 Layout bare_layout(const Scene& scene, const Solver& solver) {
   Layout layout;
   layout.dimensions = scene.dimensions;
   layout.fields = solver.fields();
-  layout.support = static_cast<float>(scene.solver.support.value_or(solver.support));
+  layout.support = static_cast<float>(support_of(scene, solver));
   return layout;
 }
 
@@ -279,7 +286,7 @@ Setup prepare(const Scene& scene, Backend backend, Team& team) {
   require_plausible_meshes(scene);
   require_memory(scene, setup, estimate_particles(scene));
 
-  survey.radius = scene.solver.support.value_or(setup.solver.support) * scene.spacing;
+  survey.radius = support_of(scene, setup.solver) * scene.spacing;
   survey.bounds = scene_bounds(scene);
   require_sound_sizes(scene, survey.bounds, survey.radius);
   require_memory(scene, setup, most_particles_of(scene, survey.bounds, 0));

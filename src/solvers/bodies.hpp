@@ -73,7 +73,7 @@ struct MoveSolids : ForEachItem {
     const R share = 1.0f / (1.0f + per_depth * dragged);
     const R gripped = 2.0f * g.thick * max(settings.viscosity, settings.blend.thickest) *
                       g.clock.dt / settings.spacing;
-    const R kick = g.clock.kick() / (1.0f + per_depth * gripped);
+    const R kick = g.kick() / (1.0f + per_depth * gripped);
 
     const Wrench<R> sum = take_wrench(stage, k, Slot::fluid);
     const R energy = settings.template particle_mass<D>() * settings.stiffness;

@@ -88,9 +88,6 @@ struct Clock {
   R last_dt;
   R done;
   R diverged;
-
-  /// The time for which this step's forces act. Velocities are half a step behind positions.
-  [[nodiscard]] RIADA_SHARED R kick() const { return 0.5f * (last_dt + dt); }
 };
 
 /// What changes with time. It stands still in a scene where nothing does.
@@ -137,6 +134,12 @@ struct Common {
     return leading<D>(settings.gravity + timeline.gravity);
   }
 
+  /// The time for which this step's forces act. Velocities are half a step behind positions, but
+  /// for an implicit step, which finds those at its end.
+  [[nodiscard]] RIADA_SHARED R kick() const {
+    return select(thick > 0.0f, clock.dt, 0.5f * (clock.last_dt + clock.dt));
+  }
+
   /// The first material, for a pass that does not read a particle's own.
   [[nodiscard]] RIADA_SHARED Matter<R> matter(const auto& stage, const auto& self) const {
     const Matter<R> first{1.0f, settings.viscosity, settings.tension};
@@ -159,7 +162,7 @@ struct Common {
                                                const R& restitution) const {
     const Vec<R, D> velocity = select(zones.driven > 0.0f, zones.velocity,
                                       (1.0f / (1.0f + zones.calming * clock.dt)) * wanted.velocity);
-    impulses.inverse_acceleration = impulses.inverse_acceleration * inverse_or_zero(clock.kick());
+    impulses.inverse_acceleration = impulses.inverse_acceleration * inverse_or_zero(kick());
     Motion<R, D> motion =
         confine(stage, position, Motion<R, D>{clock.dt * velocity + wanted.displacement, velocity},
                 Guard<R>{settings.spacing, settings.radius, restitution}, impulses);

@@ -69,10 +69,10 @@ struct MomentumOf {
     Vec<R, D> forces = pressure + (1.0f - walls.cover * carried) * gravity;
     forces = select(zones.leaving > 0.0f, dot(forces, zones.outward) * zones.outward, forces);
 
-    const R kick = g.clock.kick();
+    const R kick = g.kick();
     const R grip = (1.0f - g.thick) * grip_of(g, walls, self.velocity, matter);
-    const Vec<R, D> acceleration =
-        forces + self.acceleration + grip * walls.drive + g.pointer.acceleration(self.position);
+    const Vec<R, D> acceleration = forces + self.acceleration + grip * (walls.drive + walls.swing) +
+                                   g.pointer.acceleration(self.position);
     const Vec<R, D> velocity =
         (1.0f / (1.0f + grip * walls.friction * kick)) * (self.velocity + kick * acceleration);
     const Scales<R> scales = g.scales(matter.ease);

@@ -122,6 +122,7 @@ struct Surround {
     const R free = 1.0f - influence_at(stage, self.position, g.template gravity<D>()).driven;
     const Matter<R> matter = g.matter(stage, self);
     const R grip = free * g.thick * grip_of(g, walls, self.velocity, matter);
+    constexpr float faint = 1e-3f;  // Keeps the ratios tame where a wall is all but out of reach.
     return {{(free * g.wall_gain) * walls.gradient},
             {0.0f - free * g.wall_gain * walls.approach},
             {grip * walls.drive},
@@ -129,11 +130,12 @@ struct Surround {
             {free * matter.ease},
             {max(matter.viscosity, g.least_viscosity) / matter.ease},
             {matter.tension / g.settings.rest_density},
-            {walls.wetting * inverse_or_zero(walls.cover)},
+            {walls.wetting / (walls.cover + faint)},
             {g.cover_gain * walls.cover},
             {grip},
             {0.0f},
-            {walls.slopes / max(walls.steep_slopes, 1e-6f * walls.slopes + negligible)}};
+            {(walls.slopes + faint * g.inverse_radius) /
+             (walls.steep_slopes + faint * g.inverse_radius)}};
   }
 };
 

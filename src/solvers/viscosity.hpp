@@ -61,7 +61,7 @@ struct Plan {
     g.shear_gain = (D == 3 ? 17325 / pi : 10080 / pi) * (volume * power<D>(g.inverse_radius)) *
                    power<4>(g.inverse_radius);
     const R viscosity = max(max(settings.viscosity, settings.blend.thickest), g.least_viscosity);
-    const R stiffness = spectral_margin * (1.0f + 0.5f * settings.blend.mixed) * g.clock.kick() *
+    const R stiffness = spectral_margin * (1.0f + 0.5f * settings.blend.mixed) * g.kick() *
                         viscosity * g.shear_gain * power<2>(g.pitch) *
                         lattice_sum<R, D, Weight::x_squared>([&](const R& r) {
                           return weight(nearness(r, R(g.pitch * g.inverse_radius)));
@@ -95,8 +95,7 @@ struct Begin {
   using Result = Fields<R, D, Guess<0>::Speed, Guess<0>::Own, Guess<1>::Speed, Guess<1>::Own>;
 
   RIADA_SHARED Result finish(const Globals& g, const Self& self, const auto&) const {
-    const Vec<R, D> guess =
-        self.velocity + (g.clock.kick() * flag<R>(self.ease > 0.0f)) * self.stress;
+    const Vec<R, D> guess = self.velocity + (g.kick() * flag<R>(self.ease > 0.0f)) * self.stress;
     return {{guess}, {self.thickness}, {guess}, {self.thickness}};
   }
 };
@@ -123,7 +122,7 @@ struct Round {
   }
 
   RIADA_SHARED Result finish(const Globals& g, const Self& self, const auto&) const {
-    const R kick = g.clock.kick();
+    const R kick = g.kick();
     const Vec<R, D> acceleration =
         (2.0f * g.shear_gain * self.ease * self.viscosity) * shear + self.wall_drive;
     const Vec<R, D> wanted =
@@ -153,7 +152,7 @@ struct End {
   using Result = Fields<R, D, Velocity, Stress>;
 
   RIADA_SHARED Result finish(const Globals& g, const Self& self, const auto&) const {
-    return {{self.guess}, {inverse_or_zero(g.clock.kick()) * (self.guess - self.velocity)}};
+    return {{self.guess}, {inverse_or_zero(g.kick()) * (self.guess - self.velocity)}};
   }
 };
 

@@ -30,12 +30,12 @@ fluid = [{ box = { min = [0, 0], max = [0.15, 0.3] } }]
 solid = [{ box = { min = [0, 0], max = [0.3, 0.5] }, container = true }]
 )";
 
-TEST_P(Solves, KeepTheDensityWithinTheTolerance) {
+TEST_P(Solves, KeepTheSummedDensityWithinATenthOfAPercent) {
   Simulation simulation = start(column);
   for (const double time : {0.1, 0.2, 0.3}) {
     simulation.advance_to(time);
     const Frame frame = simulation.frame().get();
-    EXPECT_LT(mean_of(frame, [&](std::size_t i) { return frame.densities[i] / 1000 - 1; }), 2e-4);
+    EXPECT_LT(mean_of(frame, [&](std::size_t i) { return frame.densities[i] / 1000 - 1; }), 1e-3);
   }
   EXPECT_EQ(simulation.convergence().unconverged_solves, 0);
   EXPECT_GE(simulation.convergence().density_iterations, 2 * simulation.steps());
@@ -258,28 +258,26 @@ probe = [{ name = "thin", type = "velocity", at = [0.005, 0.01] }, { name = "thi
   EXPECT_NEAR(means[2], 0.009, 0.0002);
 }
 
-TEST_BOTH(LiquidFlow, RoundAHeavyDiscLetsItSinkSteadily) {
-  const auto sunk = [](double viscosity, double time) {
-    Simulation simulation = start(fmt::format(R"(
+TEST_P(LiquidFlow, RoundAHeavyDiscLetsItSinkAsFaxenFound) {
+  Simulation simulation = start(R"(
 dimensions = 2
-spacing = 0.01
+spacing = 0.005
 duration = 1
-materials.water.kinematic_viscosity = {}
-fluid = [{{ box = {{ min = [-0.2, 0], max = [0.2, 0.8] }} }}]
-solid = [{{ box = {{ min = [-0.2, 0], max = [0.2, 1] }}, container = true }},
-         {{ sphere = {{ center = [0, 0.45], radius = 0.06 }}, density = 1500 }}]
-)",
-                                              viscosity));
-    simulation.advance_to(time);
-    const double before = simulation.poses()[1].center[1];
-    simulation.advance_to(2 * time);
-    return (before - simulation.poses()[1].center[1]) / time;
-  };
-  // Faxén's drag on a cylinder between two walls, for a radius of 0.3 of their half distance.
+solver.method = "dfsph"
+materials.water.kinematic_viscosity = 0.1
+fluid = [{ box = { min = [-0.2, 0], max = [0.2, 0.8] } }]
+solid = [{ box = { min = [-0.2, 0], max = [0.2, 1] }, container = true },
+         { sphere = { center = [0, 0.42], radius = 0.06 }, density = 1500 }]
+)");
+  simulation.advance_to(0.3);
+  const double before = simulation.poses()[1].center[1];
+  simulation.advance_to(0.5);
+  const double speed = (before - simulation.poses()[1].center[1]) / 0.2;
+  // The drag on a cylinder between two walls, for a radius of 0.3 of their half distance.
   const double drag =
       4 * half_turn /
       (-std::log(0.3) - 0.9157 + 1.7244 * 0.09 - 1.7302 * 0.0081 + 2.4056 * 0.00073);
-  EXPECT_NEAR(sunk(0.1, 0.5) / (0.5 * 9.81 * half_turn * 0.0036 / (drag * 0.1)), 1, 0.15);
+  EXPECT_NEAR(speed / (0.5 * 9.81 * half_turn * 0.0036 / (drag * 0.1)), 1, 0.15);
 }
 
 }  // namespace

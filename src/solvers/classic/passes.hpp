@@ -130,8 +130,9 @@ struct Integrate {
         self.acceleration + particle.gravity + g.pointer.acceleration(self.position);
     const WallIntegrals<R, D> walls = integrate_walls(stage, particle);
     const R grip = 2.0f * g.settings.viscosity;
-    const Vec<R, D> velocity = (1.0f / (1.0f + grip * walls.friction * dt)) *
-                               (self.velocity + dt * (acceleration + grip * walls.drive));
+    const Vec<R, D> velocity =
+        (1.0f / (1.0f + grip * walls.friction * dt)) *
+        (self.velocity + dt * (acceleration + grip * (walls.drive + walls.swing)));
     const Scales<R> scales = g.scales(R(1.0f));
     press_walls(stage, particle, scales, [&](const WallIntegrals<R, D>& own) {
       return grip * (own.drive - own.friction * velocity);

@@ -17,7 +17,9 @@ constexpr float smoothing = 0.04f;      // Of the warm start. No solve sees a ch
 // Where the liquid parts.
 constexpr float surface_slope = 0.5f;  // What a surface lacks of the density, over dx × its slope.
 constexpr float slack = 0.015f;        // A density this much too low still counts as contact.
-constexpr float closing = 0.5f;        // The share of a wider gap that may close in one step.
+constexpr float sticky_slack = 0.085f;  // More for a thick liquid,
+constexpr float creep = 0.001f;         // which closes this share of it in a step.
+constexpr float closing = 0.5f;         // The share of a wider gap that may close in one step.
 
 // A sealed fluid is kept even by shifting, which takes half the step and a smooth warm start. Its
 // summed density is left some play, since it has no room to swell.
@@ -43,6 +45,7 @@ RIADA_SHARED R slot(Sum sum) {
 template <class R>
 struct Globals : Liquid<R> {
   R bound_gain;
+  R slack;  ///< With what a thick liquid adds.
   R count;
   R streak;      ///< The rounds since the momentum began.
   R daring;      ///< Scales all strides.
@@ -126,6 +129,9 @@ struct Derive {
         g.template derive<D>((mach_number / courant_number) * settings.briskness *
                              (1.0f + settings.sealed) * settings.radius / settings.spacing);
     g.longest_shift = longest_shift;
+    // Closing a gap against a thick liquid's viscosity would take a great pull.
+    const R sticky = g.suction - capillary_suction * g.tension / g.pitch;
+    g.slack = slack + sticky_slack * sticky / (sticky + power<2>(g.flow_speed));
     g.wall_damping = wall_damping * pace * g.pitch;
     g.clock.rest_pace =
         max(pace, g.viscous_pace * max(settings.lightness * (1.0f - g.thick), 1.0f));
@@ -217,16 +223,16 @@ struct BeginDivergence {
 
   RIADA_SHARED Result finish(const Globals& g, const Self& self, const auto& stage) const {
     stage.add(slot<R>(Sum::count), R(1.0f));
-    const R gap = (1.0f - g.settings.sealed) * max(0.0f - self.closeness - slack, 0.0f);
-    const R least = 0.0f - g.clock.kick() * (self.load + suction_at(g, self.closeness));
+    const R gap = max(0.0f - self.closeness - g.slack, 0.0f);
+    const R allowed = select(g.settings.sealed > 0.0f, 0.0f - sealed_closing * self.new_compression,
+                             closing * gap + creep * max(0.0f - self.closeness - slack, 0.0f));
+    const R least = 0.0f - g.kick() * (self.load + suction_at(g, self.closeness));
     return {{self.load},
             {0.0f},
             {self.velocity},
             {0.0f},
             {select(g.settings.sealed > 0.0f, R(-1e30f), least)},
-            {(closing * gap - sealed_closing * g.settings.sealed * self.new_compression) *
-                 inverse_or_zero(g.clock.dt) -
-             self.drift},
+            {allowed * inverse_or_zero(g.clock.dt) - self.drift},
             {self.response}};
   }
 };
@@ -240,7 +246,7 @@ struct BeginDensity {
                         Target, Stride>;
 
   RIADA_SHARED Result finish(const Globals& g, const Self& self, const auto&) const {
-    const R added = self.impulse * inverse_or_zero(g.clock.kick());
+    const R added = self.impulse * inverse_or_zero(g.kick());
     return {
         {self.trial},
         {self.last_load + added},
