@@ -121,7 +121,7 @@ struct Surround {
         stage, Visitor<R, D>{self.position, {}, {}, g.settings.radius, g.steepness});
     const R free = 1.0f - influence_at(stage, self.position, g.template gravity<D>()).driven;
     const Matter<R> matter = g.matter(stage, self);
-    const R grip = free * g.thick * grip_of(g, walls, self.velocity, matter);
+    const R grip = free * g.thick * grip_of(g, walls, self.velocity, matter) / g.wall_gain;
     constexpr float faint = 1e-3f;  // Keeps the ratios tame where a wall is all but out of reach.
     return {{(free * g.wall_gain) * walls.gradient},
             {0.0f - free * g.wall_gain * walls.approach},

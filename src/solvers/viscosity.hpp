@@ -34,12 +34,21 @@ struct Guess {
   };
 };
 
-/// The weight of a pair. Unlike the usual one, which has r² less, it is all but isotropic on a
-/// lattice, and shear flows come out right.
-template <class R>
-RIADA_SHARED R weight(const R& u) {
-  return power<4>(u);
-}
+/// The weight of a pair. The kernel's gradient over r² would make a lattice a sixth too thin in
+/// shear. With this one, a lattice of the default support has the viscosity that disorder has.
+template <int D>
+struct Weighting {
+  static constexpr float dent = D == 3 ? 0.3f : 0.6f;
+
+  /// Of the weight × x² y², in a ball of radius 1.
+  static constexpr float integral =
+      D == 3 ? (2 * pi / 17325) * (1 - dent * 5 / 12) : (2 * pi / 10080) * (1 - dent * 5 / 11);
+
+  template <class R>
+  RIADA_SHARED static R at(const R& u) {
+    return power<4>(u) * (1.0f - dent * u);
+  }
+};
 
 /// Each weight follows from the last (Golub and Varga 1961).
 template <class R>
@@ -56,15 +65,14 @@ struct Plan {
 
   RIADA_SHARED static void update(Globals& g) {
     const Settings<R>& settings = g.settings;
-    // Twice a particle's volume, over the integral of weight × x² y².
     const R volume = min(settings.particle_volume * power<D>(settings.spacing), power<D>(g.pitch));
-    g.shear_gain = (D == 3 ? 17325 / pi : 10080 / pi) * (volume * power<D>(g.inverse_radius)) *
+    g.shear_gain = (2 / Weighting<D>::integral) * (volume * power<D>(g.inverse_radius)) *
                    power<4>(g.inverse_radius);
     const R viscosity = max(max(settings.viscosity, settings.blend.thickest), g.least_viscosity);
     const R stiffness = spectral_margin * (1.0f + 0.5f * settings.blend.mixed) * g.kick() *
                         viscosity * g.shear_gain * power<2>(g.pitch) *
                         lattice_sum<R, D, Weight::x_squared>([&](const R& r) {
-                          return weight(nearness(r, R(g.pitch * g.inverse_radius)));
+                          return Weighting<D>::at(nearness(r, R(g.pitch * g.inverse_radius)));
                         });
     g.contraction = stiffness / (2.0f + stiffness);
     g.iteration.done = 0.0f;
@@ -118,7 +126,8 @@ struct Round {
     const R u = nearness(length(separation), g.inverse_radius);
     // Layers in series add their fluidities, hence the harmonic mean.
     const R share = other.viscosity / (self.viscosity + other.viscosity);
-    shear += (share * weight(u) * dot(other.guess - self.Now::guess, separation)) * separation;
+    shear +=
+        (share * Weighting<D>::at(u) * dot(other.guess - self.Now::guess, separation)) * separation;
   }
 
   RIADA_SHARED Result finish(const Globals& g, const Self& self, const auto&) const {
