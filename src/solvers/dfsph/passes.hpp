@@ -200,7 +200,7 @@ struct Survey {
                     self.ease * dot(own_slope, own_slope);
 
     // Pressures push along directions that turn as the particles move, like stiff springs.
-    const R spring = (1.0f - g.settings.sealed) * ease * abs(load) * (4 / power<2>(crush_limit));
+    const R spring = (1.0f - g.settings.sealed) * ease * abs(load) * (4 / (crush_limit * crush_limit));
     const R dashpot = g.thick * 2.0f * ease * self.thickness / g.pitch;
     const R crush = spring / (dashpot + sqrt(power<2>(dashpot) + 4.0f * spring + negligible));
     return {
