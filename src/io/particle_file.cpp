@@ -6,6 +6,7 @@
 #include <span>
 
 #include "io/bgeo_reader.hpp"
+#include "io/frame_reader.hpp"
 #include "io/input_file.hpp"
 #include "io/ply_reader.hpp"
 #include "io/sheet.hpp"
@@ -62,9 +63,23 @@ Columns read_vtu(const std::filesystem::path& path) {
   return columns;
 }
 
+Columns read_pvtu(const std::filesystem::path& path) {
+  Columns columns(6);
+  for (const std::filesystem::path& file : read_pieces(path)) {
+    const Columns piece = read_vtu(file);
+    for (std::size_t k = 0; k < columns.size(); ++k) {
+      columns[k].insert(columns[k].end(), piece[k].begin(), piece[k].end());
+      if (!columns[k].empty() && columns[k].size() != columns[0].size())
+        refuse(path.string(), "only some of its pieces have velocities; save it again");
+    }
+  }
+  return columns;
+}
+
 Columns read_columns(const std::filesystem::path& path) {
   const std::string extension = lower_case(path.extension().string());
   if (extension == ".vtu" || extension == ".vtp") return read_vtu(path);
+  if (extension == ".pvtu") return read_pvtu(path);
   if (extension == ".ply") return read_ply(path);
   if (extension == ".bgeo" || extension == ".bhclassic" ||
       (extension == ".gz" && lower_case(path.stem().extension().string()) == ".bgeo")) {

@@ -160,6 +160,13 @@ def test_a_frame_is_a_list_of_pieces_that_have_the_arrays_it_declares(harbour_on
     assert (harbour_on_three / "preview.png").exists()
 
 
+def test_a_frame_of_pieces_starts_another_run(harbour_on_three):
+    frame = harbour_on_three / "frames/000000.pvtu"
+    cloud = settings(f"fluid.0={{particles.file = '{frame}'}}", "duration=0.01")
+    run(2, HARBOUR, "out", *cloud)
+    assert summary("out")["particles_at_start"] == summary(harbour_on_three)["particles_at_start"]
+
+
 def test_staged_messages_change_nothing(harbour_on_three, monkeypatch):
     monkeypatch.setenv("RIADA_STAGE_MESSAGES", "1")
     run(3, HARBOUR, "out")
