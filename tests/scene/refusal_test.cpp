@@ -85,7 +85,9 @@ material = "oil"
 [materials.oil]
 )";
   expect_refused(minimal + oil + "density = 9", 7, "within a factor of 100");
-  expect_refused(minimal + oil + "[solver]\nmethod = 'classic'", 7, "\"wcsph\" or \"dfsph\"");
+  expect_refused(minimal + oil + "density = 900\n[solver]\nmethod = 'classic'", 7,
+                 "\"wcsph\" or \"dfsph\"");
+  EXPECT_NO_THROW(parse(minimal + oil, {"solver.method=classic"}));  // It is water by another name.
   expect_refused(minimal + "[materials.water]\nsurface_tension = 1\n[solver]\nmethod = 'classic'",
                  6, "\"wcsph\" or \"dfsph\"");
 }
