@@ -50,6 +50,15 @@ TEST_P(Solves, ThatDoNotConvergeAreCounted) {
   EXPECT_LE(simulation.convergence().density_iterations, 4 * simulation.steps());
 }
 
+TEST_P(LiquidFlow, ThatStartsDeepAndTooDenseKeepsItsVolume) {
+  Simulation simulation =
+      start(column, {"spacing=0.006", "fluid.0.box.max=[0.1,0.6]", "solid.0.box.max=[0.1,0.8]"});
+  simulation.advance_to(0.5);
+  const Frame frame = simulation.frame().get();
+  EXPECT_NEAR(mean_of(frame, [&](std::size_t i) { return frame.positions[i][1]; }), 0.306, 0.004);
+  EXPECT_EQ(simulation.convergence().unconverged_solves, 0);
+}
+
 TEST_BOTH(LiquidFlow, OfAFilmOnASlopeIsNusselts) {
   const std::string film = R"(
 dimensions = 2

@@ -34,6 +34,11 @@ constexpr float spectral_bound = 7;        // In 1 / R². A lattice's operator r
 constexpr float mixed_margin = 0.5f;       // More, where light particles lie among heavy ones.
 constexpr float least_yield = 0.1f;        // With less, an emitter drives nearly all that is near.
 
+// The density solve's pressure moves particles along their lopsidedness too, and more than this in
+// dx² would overshoot and scatter them. Deep water then takes some steps to work off an excess.
+constexpr float greatest_shove = 0.25f;
+constexpr float crushed = 0.05f;  // A mean excess that counts as a failure even so.
+
 /// The solves' slots among the stage's sums.
 enum class Sum { count, error, excess };
 
@@ -47,9 +52,10 @@ struct Globals : Liquid<R> {
   R bound_gain;
   R slack;  ///< With what a thick liquid adds.
   R count;
-  R streak;      ///< The rounds since the momentum began.
-  R daring;      ///< Scales all strides.
-  R excess;      ///< The mean error. No pressure changes that in a closed vessel.
+  R greatest_impulse;
+  R streak;  ///< The rounds since the momentum began.
+  R daring;  ///< Scales all strides.
+  R excess;  ///< The mean rate of compression × dt. No pressure changes that in a closed vessel.
   R correcting;  ///< 1 in the density solve, and 0 in the other.
 };
 
@@ -200,7 +206,8 @@ struct Survey {
                     self.ease * dot(own_slope, own_slope);
 
     // Pressures push along directions that turn as the particles move, like stiff springs.
-    const R spring = (1.0f - g.settings.sealed) * ease * abs(load) * (4 / (crush_limit * crush_limit));
+    const R spring =
+        (1.0f - g.settings.sealed) * ease * abs(load) * (4 / (crush_limit * crush_limit));
     const R dashpot = g.thick * 2.0f * ease * self.thickness / g.pitch;
     const R crush = spring / (dashpot + sqrt(power<2>(dashpot) + 4.0f * spring + negligible));
     return {
@@ -278,6 +285,10 @@ struct Plan {
     if constexpr (!Correcting) g.count = take_total(stage, slot<R>(Sum::count));
     g.correcting = Correcting ? 1.0f : 0.0f;
     g.excess = 0.0f;
+    g.greatest_impulse = Correcting
+                             ? greatest_shove * power<2>(g.pitch) *
+                                   inverse_or_zero(g.clock.dt * g.settings.blend.greatest_ease)
+                             : R(1e30f);
     g.iteration.done = 1.0f - flag<R>(g.clock.dt * g.count > 0.0f);
     g.iteration.rounds = 0.0f;
     g.iteration.error = 1e30f;
@@ -316,17 +327,19 @@ struct Squeeze {
 
   RIADA_SHARED Result finish(const Globals& g, const Self& self, const auto& stage) const {
     const R rate = g.gradient_gain * inflow + 2.0f * dot(self.trial, self.wall_slope) -
-                   self.target - g.excess / g.clock.dt;
-    const R plain = max(self.stride * rate, self.least_impulse - self.impulse);
-    const R error = g.clock.dt * plain * inverse_or_zero(self.stride);
+                   self.target - (1.0f - g.correcting) * g.settings.closed * g.excess / g.clock.dt;
+    const auto bounded = [&](const R& change) {
+      return clamp(R(self.impulse + change), self.least_impulse, g.greatest_impulse) - self.impulse;
+    };
+    const R error = g.clock.dt * bounded(self.stride * rate) * inverse_or_zero(self.stride);
+    const R left = g.clock.dt * flag<R>(self.stride > 0.0f) * max(rate, 0.0f);
     // A density that is too low is no error.
     stage.add(slot<R>(Sum::error), max(error, (g.correcting - 1.0f) * error));
-    stage.add(slot<R>(Sum::excess), g.settings.closed * (1.0f - g.correcting) * error);
+    stage.add(slot<R>(Sum::excess), select(g.correcting > 0.0f, left, error));
 
     const R change =
-        g.iteration.gain * self.stride * rate + g.iteration.weights[0] * self.last_change;
-    const R impulse = max(self.impulse + change, self.least_impulse);
-    return {{impulse}, {impulse - self.impulse}};
+        bounded(g.iteration.gain * self.stride * rate + g.iteration.weights[0] * self.last_change);
+    return {{self.impulse + change}, {change}};
   }
 };
 
@@ -363,7 +376,8 @@ struct Judge {
     Iteration<R>& iteration = g.iteration;
     Effort<R>& effort = g.effort;
     const R error = take_total(stage, slot<R>(Sum::error)) / g.count;
-    g.excess += take_total(stage, slot<R>(Sum::excess)) / g.count;
+    const R excess = take_total(stage, slot<R>(Sum::excess)) / g.count;
+    g.excess += excess;
     iteration.rounds += 1.0f;
     effort.density_rounds += g.correcting;
     effort.divergence_rounds += 1.0f - g.correcting;
@@ -373,9 +387,9 @@ struct Judge {
     const R least = select(g.correcting > 0.0f, R(2.0f), g.settings.least_rounds);
     const R met = flag<R>(error < tolerance) * flag<R>(iteration.rounds + 0.5f > least);
     iteration.done = max(met, flag<R>(iteration.rounds + 0.5f > g.settings.most_rounds));
-    const R failed = iteration.done * (1.0f - met);
+    const R failed = iteration.done * max(1.0f - met, flag<R>(g.correcting * excess > crushed));
     effort.failures += failed;
-    effort.worst_error = max(effort.worst_error, failed * error);
+    effort.worst_error = max(effort.worst_error, failed * max(error, g.correcting * excess));
 
     // Where particles lie so that a stride overshoots, the error grows. It then starts more gently.
     const auto grows = error > 1.5f * iteration.error;
