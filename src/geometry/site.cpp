@@ -132,7 +132,8 @@ std::vector<double> Site::heads(const Swarm& swarm) const {
 
 bool Site::is_empty(const Point& beside, const Point& particle) const {
   for (std::size_t block = 0; block < blocks_.size(); ++block) {
-    if (side(block, beside, block_clearance * scene_.spacing) <= 0) return false;
+    const double margin = swarms_[block] ? block_clearance : on_surface;
+    if (side(block, beside, margin * scene_.spacing) <= 0) return false;
   }
   const auto walls_off = [&](const Region& solid) {
     return solid.side(beside, thin_gap * scene_.spacing) == 0 || solid.parts(particle, beside);

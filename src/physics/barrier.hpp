@@ -100,7 +100,10 @@ struct Wrench {
 };
 
 /// Each solid's slots among the stage's sums.
-enum class Slot { fluid = 0, contact = 6, touches = 12, wet = 13, count = 14 };
+enum class Slot { fluid = 0, contact = 6, touches = 12, wet = 13, drag = 14, count = 15 };
+
+/// Slot::drag counts the mass that viscosity ties to a solid for a step, in so many particles.
+constexpr float drag_unit = 1024;
 
 template <class R>
 RIADA_SHARED R slot_of(const R& solid, Slot slot, int number = 0) {
@@ -131,7 +134,8 @@ template <class R>
 struct Scales {
   R inverse_radius;
   R inverse_acceleration;
-  R wet_area{};  ///< Turns a wall's gradient into what is added to its wet area, if that is wanted.
+  R wet_area{};  ///< These turn a wall's gradient and friction into what is added to its wet area
+  R drag{};      ///< and its drag, if those are wanted.
 
   /// A solid gave a particle at `offset` from its centre this acceleration.
   template <int D>

@@ -224,6 +224,7 @@ RIADA_SHARED void press_walls(const Stage& stage, const Visitor<R, D>& particle,
                  [&](const WallIntegrals<R, D>& own, const Vec<R, D>& offset) {
                    scales.react(stage, k, acceleration(own), offset);
                    stage.add(slot_of(k, Slot::wet), scales.wet_area * length(own.gradient));
+                   stage.add(slot_of(k, Slot::drag), scales.drag * own.friction);
                  });
     });
   };

@@ -71,9 +71,9 @@ struct MoveSolids : ForEachItem {
     const R dragged =
         settings.rigid * flag<R>(g.clock.dt > 0.0f) * dragged_depth * (D == 3 ? sqrt(area) : area);
     const R share = 1.0f / (1.0f + per_depth * dragged);
-    const R gripped = 2.0f * g.thick * max(settings.viscosity, settings.blend.thickest) *
-                      g.clock.dt / settings.spacing;
-    const R kick = g.kick() / (1.0f + per_depth * gripped);
+    const R gripped = take_total(stage, slot_of(k, Slot::drag)) * (2 * drag_unit) *
+                      settings.template particle_mass<D>();
+    const R kick = g.kick() / (1.0f + build.agility * gripped);
 
     const Wrench<R> sum = take_wrench(stage, k, Slot::fluid);
     const R energy = settings.template particle_mass<D>() * settings.stiffness;

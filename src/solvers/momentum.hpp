@@ -116,6 +116,7 @@ struct Move {
     const R ease = g.matter(stage, self).ease;
     Scales<R> scales = g.scales(ease);
     scales.wet_area = 2.0f * g.wall_gain * g.settings.radius;
+    scales.drag = self.grip * g.clock.dt / (ease * drag_unit);
     press_walls(
         stage, Visitor<R, D>{self.position, self.velocity, gravity, g.settings.radius, g.steepness},
         scales, [&](const WallIntegrals<R, D>& own) {

@@ -41,6 +41,21 @@ probe = [{ name = "p", type = "pressure", at = [0.2, 0.1] }, { name = "middle", 
 )"));
 }
 
+TEST_BOTH(Flow, OfAnyDepthHasASurface) {
+  for (const double depth : {0.131, 0.133, 0.1349, 0.135, 0.137}) {
+    Simulation simulation = start(fmt::format(R"(
+dimensions = 2
+spacing = 0.01
+duration = 1
+fluid = [{{ box = {{ min = [0, 0], max = [0.3, {}] }} }}]
+solid = [{{ box = {{ min = [0, 0], max = [0.3, 0.3] }}, container = true }}]
+)",
+                                              depth));
+    simulation.advance_to(0.5);
+    EXPECT_LT(highest(simulation.frame().get(), 1), 0.14) << depth;
+  }
+}
+
 TEST_P(Flow, AroundADrownedSphereStartsCalmly) {
   Simulation simulation = start(R"(
 spacing = 0.01

@@ -290,5 +290,20 @@ solid = [{ box = { min = [-0.2, 0], max = [0.2, 1] }, container = true },
   EXPECT_NEAR(speed / (0.5 * 9.81 * half_turn * 0.0036 / (drag * 0.1)), 1, 0.25);
 }
 
+TEST_BOTH(LiquidFlow, ThatIsThickCatchesALightBody) {
+  Simulation simulation = start(R"(
+dimensions = 2
+spacing = 2e-5
+duration = 0.03
+materials.water.kinematic_viscosity = 0.002
+fluid = [{ box = { min = [0, 0], max = [0.0008, 0.0002] } }]
+solid = [{ box = { min = [0, 0], max = [0.0008, 0.0006] }, container = true },
+         { box = { min = [0.00016, 0.0003], max = [0.00028, 0.0004] }, density = 300 }]
+)");
+  simulation.advance_to(0.02);
+  EXPECT_NEAR(simulation.poses()[1].center[1], 0.00026, 0.00004);
+  EXPECT_LT(length(point_of(simulation.poses()[1].velocity)), 0.001);
+}
+
 }  // namespace
 }  // namespace riada
