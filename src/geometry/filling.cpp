@@ -173,8 +173,8 @@ std::optional<Box> container_bounds(const Scene& scene) {
     problem = "lies wholly inside a solid; move it, or give the solid container = true";
   } else if (fluid.within && std::holds_alternative<Mesh>(scene.solids[*fluid.within].shape)) {
     problem =
-        "holds no particle within its container; move it, or if that mesh has walls of some "
-        "thickness, make it a plain solid and leave out `within`";
+        "holds no particle within its container; move it, see that the mesh's file is whole, or if "
+        "that mesh has walls of some thickness, make it a plain solid and leave out `within`";
   }
   throw InputError(fmt::format("{}: this fluid {}", fluid.source, problem));
 }

@@ -60,10 +60,17 @@ void require_plausible(const Shape& shape, const std::string& source, bool holds
 
 void warn_of_gaps(const Shape& shape, const Region& region, const std::string& source, bool capped,
                   int dimensions, std::vector<std::string>& warnings) {
-  for (const bool wide : {false, true}) {
+  constexpr std::array outcomes{
+      "small holes are capped", "it is closed with a cap, since it must hold fluid",
+      "it is so open that it counts as a sheet, with no thickness and no inside"};
+  const auto outcome_of = [&](const Gap& gap) {
+    return outcomes[!gap.wide ? 0 : capped && gap.roomy ? 1 : 2];
+  };
+  for (const std::string_view outcome : outcomes) {
     std::vector<Gap> gaps = std::get<Mesh>(shape).surface->gaps();
-    std::erase_if(
-        gaps, [&](const Gap& gap) { return gap.wide != wide || region.on_open_end(gap.bounds); });
+    std::erase_if(gaps, [&](const Gap& gap) {
+      return outcome_of(gap) != outcome || region.on_open_end(gap.bounds);
+    });
     if (gaps.empty()) continue;
     const Gap largest = std::ranges::max(gaps, {}, &Gap::area);
     const Vector middle = vector_of(middle_of(largest.bounds));
@@ -73,11 +80,6 @@ void warn_of_gaps(const Shape& shape, const Region& region, const std::string& s
     const std::string holes = gaps.size() == 1
                                   ? fmt::format("a hole {}", where)
                                   : fmt::format("{} holes, the largest {}", gaps.size(), where);
-    const std::string_view outcome =
-        !wide ? "small holes are capped"
-        : capped && largest.roomy
-            ? "it is closed with a cap, since it must hold fluid"
-            : "it is so open that it counts as a sheet, with no thickness and no inside";
     warnings.push_back(fmt::format("{}: this mesh has {}; {}", source, holes, outcome));
   }
 }

@@ -10,6 +10,7 @@ namespace riada {
 namespace {
 
 constexpr std::uint32_t none = -1;
+constexpr double least_alike = 0.866;  // The cosine of 30°: rims may cut one curve differently.
 
 /// Edges that no face runs back along: for each vertex, where they lead.
 using Rim = std::multimap<std::uint32_t, std::uint32_t>;
@@ -26,6 +27,7 @@ void add_edge(Rim& rim, std::uint32_t from, std::uint32_t to) {
 struct Patch {
   std::vector<Face> faces;
   Rim rim;
+  Fin fin = Fin::no;
 };
 
 /// Grows patches across the edges that have just two triangles, and turns the triangles to agree.
@@ -35,7 +37,10 @@ class Patcher {
     const std::vector<Side> sides = weld(triangles);
     beyond_.assign(triangles.corners.size(), {none, none, none});
     reversed_.resize(triangles.corners.size());
+    patch_numbers_.resize(triangles.corners.size());
     each_run(sides, &Side::edge, [&](auto shared) {
+      if (shared.size() == 1) on_free_edges_.push_back(shared[0].triangle);
+      if (shared.size() == 3) forks_.push_back({shared[0], shared[1], shared[2]});
       if (shared.size() != 2) return;
       beyond_[shared[0].triangle][shared[0].k] = shared[1].triangle;
       beyond_[shared[1].triangle][shared[1].k] = shared[0].triangle;
@@ -47,10 +52,33 @@ class Patcher {
     for (std::uint32_t t = 0; t < reversed_.size(); ++t) {
       if (!reversed_[t]) patches.push_back(patch_of(grow(t), patches.size()));
     }
+    for (const Fork& fork : forks_) {
+      if (const auto fin = fin_at(fork)) patches[*fin].fin = Fin::framed;
+    }
+    for (const std::uint32_t t : on_free_edges_) {
+      if (Fin& fin = patches[patch_numbers_[t]].fin; fin == Fin::framed) fin = Fin::free;
+    }
     return patches;
   }
 
  private:
+  using Fork = std::array<Side, 3>;  // Three triangles on one edge.
+
+  /// The patch that branches off. The other two are one, or else go on most nearly straight.
+  [[nodiscard]] std::optional<std::uint32_t> fin_at(const Fork& fork) const {
+    const auto patch = [&](int k) { return patch_numbers_[fork[k % 3].triangle]; };
+    const auto heading = [&](int k) {
+      const Side& side = fork[k % 3];
+      const Face face = face_of(side.triangle);
+      return direction_of(
+          cross(face.span(), face.corners[(side.k + 1) % 3] - face.corners[side.k]));
+    };
+    const int fin = std::ranges::min({0, 1, 2}, {}, [&](int k) {
+      return patch(k + 1) == patch(k + 2) ? -2 : dot(heading(k + 1), heading(k + 2));
+    });
+    return patch(fin) == patch(fin + 1) ? std::nullopt : std::optional(patch(fin));
+  }
+
   [[nodiscard]] Face face_of(std::uint32_t t) const {
     const auto corner = [&](int k) {
       return point_of(triangles_.vertices[triangles_.corners[t][k]]);
@@ -83,8 +111,7 @@ class Patcher {
   }
 
   /// It faces the way that most of its area does in the file.
-  [[nodiscard]] Patch patch_of(const std::vector<std::uint32_t>& members,
-                               std::size_t number) const {
+  [[nodiscard]] Patch patch_of(const std::vector<std::uint32_t>& members, std::size_t number) {
     double agreeing = 0;
     for (const std::uint32_t t : members)
       agreeing += (reversed_[t] == true ? -1 : 1) * face_of(t).area();
@@ -93,7 +120,7 @@ class Patcher {
     for (const std::uint32_t t : members) {
       const bool turned = reversed_[t] != (agreeing < 0);
       Face face = face_of(t);
-      face.patch = number;
+      face.patch = patch_numbers_[t] = number;
       if (turned) face.flip();
       if (face.area() > 0) patch.faces.push_back(face);
       for (int k = 0; k < 3; ++k) {
@@ -108,22 +135,41 @@ class Patcher {
   const Triangles& triangles_;
   std::vector<std::array<std::uint32_t, 3>> beyond_;
   std::vector<std::optional<bool>> reversed_;  // Empty until a patch takes the triangle.
+  std::vector<std::uint32_t> patch_numbers_;
+  std::vector<std::uint32_t> on_free_edges_;
+  std::vector<Fork> forks_;
 };
 
-/// Joins the patches whose rims meet, as those of a CAD model do when each is meshed on its own.
-void join(std::vector<Patch>& patches) {
+/// Joins the patches whose rims run side by side from a vertex, as those of a CAD model do when
+/// each is meshed on its own. A baffle that only touches a tank's rim stays apart.
+void join(std::vector<Patch>& patches, const std::vector<Vector>& vertices) {
+  constexpr std::size_t most_compared = 64;  // Any number of rims may meet in a vertex.
+  struct Spoke {
+    std::size_t patch;
+    Point direction;
+  };
   std::vector<std::size_t> leader(patches.size());
   std::iota(leader.begin(), leader.end(), 0);
   const auto first_of = [&](std::size_t k) {
     while (leader[k] != k) k = leader[k] = leader[leader[k]];
     return k;
   };
-  std::map<std::uint32_t, std::size_t> owners;
-  for (std::size_t k = 0; k < patches.size(); ++k) {
-    for (const auto& [from, to] : patches[k].rim) {
-      const auto [low, high] =
-          std::minmax({first_of(owners.emplace(from, k).first->second), first_of(k)});
+  std::map<std::uint32_t, std::vector<Spoke>> hubs;
+  const auto add_spoke = [&](std::size_t k, std::uint32_t hub, std::uint32_t end) {
+    const Point direction = direction_of(point_of(vertices[end]) - point_of(vertices[hub]));
+    std::vector<Spoke>& spokes = hubs[hub];
+    for (const Spoke& other : std::span(spokes).last(std::min(spokes.size(), most_compared))) {
+      if (dot(direction, other.direction) < least_alike) continue;
+      const auto [low, high] = std::minmax({first_of(other.patch), first_of(k)});
       leader[high] = low;
+    }
+    spokes.push_back({k, direction});
+  };
+  for (std::size_t k = 0; k < patches.size(); ++k) {
+    if (patches[k].fin != Fin::no) continue;
+    for (const auto& [from, to] : patches[k].rim) {
+      add_spoke(k, from, to);
+      add_spoke(k, to, from);
     }
   }
   for (std::size_t k = 0; k < patches.size(); ++k) {
@@ -170,11 +216,11 @@ std::vector<Polygon> loops_of(Rim rim, const std::vector<Vector>& vertices) {
 
 std::vector<Shell> shells_of(Triangles triangles) {
   std::vector<Patch> patches = Patcher(triangles).patches();
-  join(patches);
+  join(patches, triangles.vertices);
   std::vector<Shell> shells;
   for (Patch& patch : patches) {
     if (patch.faces.empty()) continue;
-    Shell& shell = shells.emplace_back(Shell{std::move(patch.faces), {}});
+    Shell& shell = shells.emplace_back(Shell{std::move(patch.faces), {}, patch.fin});
     for (const Polygon& rim : loops_of(std::move(patch.rim), triangles.vertices))
       shell.holes.push_back({rim, cap_of(rim)});
   }

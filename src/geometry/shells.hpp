@@ -9,10 +9,14 @@ struct Hole {
   std::vector<Face> cap;
 };
 
+/// A fin is welded onto other faces, as a baffle is to a tank: along all its rim, or only a part.
+enum class Fin { no, framed, free };
+
 /// Faces that hang together and all face in or all face out. With its caps it is closed.
 struct Shell {
   std::vector<Face> faces;
   std::vector<Hole> holes;
+  Fin fin = Fin::no;
 };
 
 /// Welds triangles, drops those that are repeated or have no area, and sorts them into shells.

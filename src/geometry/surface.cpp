@@ -76,15 +76,18 @@ Surface::Surface(Triangles triangles, int dimensions) {
   };
   std::vector<Kind> kinds;
   for (Shell& shell : shells) {
-    bool wide = is_wide(shell);
+    const Fin fin = shell.fin;
+    bool wide = fin == Fin::no && is_wide(shell);
     if (dimensions == 2) {
       shell = cut_of(shell, tolerance);
       wide = wide && is_wide(shell);
     }
     const std::size_t own_faces = shell.faces.size();
-    kinds.push_back({own_faces, wide, own_faces > 0 && close(shell, kinds.size(), dimensions)});
+    const bool roomy = own_faces > 0 && close(shell, kinds.size(), dimensions) && fin != Fin::free;
+    kinds.push_back({own_faces, wide, roomy});
+    if (fin != Fin::no && !roomy) continue;
     for (const Hole& hole : shell.holes) {
-      const Gap gap{box_around(hole.cap, dimensions), area_of(hole.cap), wide, kinds.back().roomy};
+      const Gap gap{box_around(hole.cap, dimensions), area_of(hole.cap), wide, roomy};
       const bool slit = gap.area <= tolerance * std::pow(longest_side(gap.bounds), dimensions - 2);
       if (own_faces > 0 && !hole.cap.empty() && !slit) gaps_.push_back(gap);
     }

@@ -119,6 +119,32 @@ TEST(Surface, AWideGapIsCappedOnlyToHoldFluid) {
   EXPECT_NEAR(Region(tray, Scene{}, false).distance(point), 0.5, 1e-12);
 }
 
+/// A fan of triangles.
+Triangles plate(const std::vector<Vector>& corners) {
+  Triangles fan{corners, {}};
+  for (std::uint32_t k = 2; k < corners.size(); ++k) fan.corners.push_back({0, k - 1, k});
+  return fan;
+}
+
+TEST(Surface, KeepsABaffleThatIsWeldedToAContainer) {
+  const Triangles tank =
+      joined(without_face(cube, 0, 1), without_face(parts({Box{{1, 0, 0}, {2, 1, 1}}}), 0, 1));
+  const Triangles open = without_face(tank, 2, 1);
+  const Triangles wall = plate({{1, 0, 0}, {1, 1, 0}, {1, 1, 1}, {1, 0, 1}});
+  const Triangles hanging = plate({{1, 0, 0.2}, {1, 1, 0.2}, {1, 1, 1}, {1, 0, 1}});
+  const Triangles bent = joined(plate({{1, 0, 0}, {1, 0.8, 0}, {1, 0.8, 1}, {1, 0, 1}}),
+                                plate({{1, 0.8, 0}, {1.5, 0.8, 0}, {1.5, 0.8, 1}, {1, 0.8, 1}}));
+  for (const auto& [shell, baffle, gaps] :
+       {std::tuple{open, wall, 1}, {open, hanging, 2}, {open, bent, 1}, {tank, wall, 0}}) {
+    const Mesh mesh = make_mesh(joined(shell, baffle));
+    const Region inside(mesh, Scene{}, true);
+    EXPECT_NEAR(volume_of(mesh, 3), 2, 1e-9);
+    EXPECT_NEAR(inside.distance({{0.9, 0.5, 0.5}}), -0.1, 1e-9);
+    EXPECT_NEAR(inside.distance({{1.1, 0.5, 0.5}}), -0.1, 1e-9);
+    EXPECT_THAT(mesh.surface->gaps(), SizeIs(gaps));
+  }
+}
+
 TEST(Surface, ScalesThenTurnsThenMoves) {
   const Box box = bounds_of(meshed(unit_box, {{1, 2, -3}, {90, 0, 90}, {10, 0, 0}}), 3);
   EXPECT_EQ(box.min, (Vector{7, 0, 0}));
