@@ -29,12 +29,33 @@ std::string_view path_of(char letter) {
     case '-': return "0545";
     case '=': return "0444 0646";
     case '/': return "0149";
+    case '_': return "0141";
+    case 'a': return "17374642 45150403123243";
+    case 'b': return "0902 0617374643321203";
+    case 'c': return "4637170603123243";
     case 'd': return "4942 4637170603123243";
     case 'e': return "04444637170603123242";
+    case 'f': return "4939281812 0737";
+    case 'g': return "4741301001 4637170604133344";
+    case 'h': return "0902 0617374642";
+    case 'i': return "172722 1232 2829";
+    case 'j': return "273731201001 3839";
+    case 'k': return "0902 3704 1542";
+    case 'l': return "192922 1232";
     case 'm': return "0207 06172622 26374642";
+    case 'n': return "0702 0617374642";
+    case 'o': return "123243463717060312";
     case 'p': return "0700 0617374643321203";
+    case 'q': return "4740 4637170603123243";
+    case 'r': return "0702 05273746";
     case 's': return "46371706153443321203";
     case 't': return "19132232 0737";
+    case 'u': return "0703123243 4742";
+    case 'v': return "072247";
+    case 'w': return "0712253247";
+    case 'x': return "0742 0247";
+    case 'y': return "0722 472210";
+    case 'z': return "07470242";
     default: return "";
   }
   // clang-format on

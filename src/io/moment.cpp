@@ -66,7 +66,8 @@ Moment capture_moment(const Frame& frame, const Scene& scene) {
   const std::size_t count = frame.positions.size();
   const auto drop_of = [&](std::size_t i) {
     const auto& [u, v, w] = frame.velocities[i];
-    return Drop{view.project(frame.positions[i]), std::sqrt(u * u + v * v + w * w)};
+    return Drop{view.project(frame.positions[i]), std::sqrt(u * u + v * v + w * w),
+                frame.materials.empty() ? std::uint8_t{0} : frame.materials[i]};
   };
 
   Moment moment;

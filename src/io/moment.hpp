@@ -12,6 +12,7 @@ namespace riada {
 struct Drop {
   Vector place{0, 0, infinity};  ///< Right, down and depth, m.
   float speed = 0;               ///< m/s
+  std::uint8_t material = 0;
 };
 
 /// What the preview keeps of a frame: only the particles in front, a few megabytes at most.

@@ -37,15 +37,41 @@ class Panel {
 
   /// A container shows the inside of its far walls, and any other solid its near faces.
   void draw_solid(const Solid& solid, const View& view) {
-    constexpr int line = 2;  // Width in pixels.
     const Pixels area = pixels_in(window_of(solid.shape, view), line + 1);
-    Raster<Passage> passages(area.right - area.left + line, area.bottom - area.top + line);
-    for (int y = 0; y < passages.height(); ++y) {
-      for (int x = 0; x < passages.width(); ++x) {
-        passages(x, y) =
-            pierce(solid.shape, view, right_of(area.left + x), down_of(area.top + y), pixel_);
+    // Bands save memory, but a mesh would go through all its faces for each.
+    const int rows = std::holds_alternative<Mesh>(solid.shape) ? canvas_.height() : 48;
+    for (int top = area.top; top < area.bottom; top += rows)
+      draw_band(solid, view, {area.left, top, area.right, std::min(top + rows, area.bottom)});
+  }
+
+  /// Balls in 3D and discs in 2D.
+  void draw_drops(const Moment& moment, double top_speed, bool by_material) {
+    const double radius = std::max(moment.radius, 1.2 * pixel_);
+    for (const auto& [place, speed, material] : moment.drops) {
+      const double share = speed / top_speed;
+      const Color color = by_material ? material_color(material, share) : speed_color(share);
+      const Pixels area = pixels_in(Window::around(place[0], place[1], 2 * radius, 2 * radius), 1);
+      for (int y = area.top; y < area.bottom; ++y) {
+        for (int x = area.left; x < area.right; ++x) {
+          const Vector offset{right_of(x) - place[0], down_of(y) - place[1], 0};
+          const double bulge_squared = radius * radius - dot(offset, offset);
+          if (bulge_squared < 0) continue;
+          const double depth = place[2] - std::sqrt(bulge_squared);
+          if (depth >= depths_(x, y)) continue;
+          depths_(x, y) = depth;
+          canvas_(x, y) = color;
+        }
       }
     }
+    if (!flat_) light_fluid(std::max(5.0, 2.5 * radius / pixel_));
+  }
+
+ private:
+  static constexpr int line = 2;  // Width in pixels.
+
+  void draw_band(const Solid& solid, const View& view, const Pixels& area) {
+    Raster<Passage> passages(area.right - area.left + line, area.bottom - area.top + line);
+    pierce(solid.shape, view, {right_of(area.left), down_of(area.top), pixel_}, passages);
 
     const Hit Passage::*shown = solid.container ? &Passage::exit : &Passage::entry;
     for (int y = area.top; y < area.bottom; ++y) {
@@ -69,28 +95,6 @@ class Panel {
     }
   }
 
-  /// Balls in 3D and discs in 2D.
-  void draw_drops(const Moment& moment, double top_speed) {
-    const double radius = std::max(moment.radius, 1.2 * pixel_);
-    for (const auto& [place, speed] : moment.drops) {
-      const Color color = speed_color(speed / top_speed);
-      const Pixels area = pixels_in(Window::around(place[0], place[1], 2 * radius, 2 * radius), 1);
-      for (int y = area.top; y < area.bottom; ++y) {
-        for (int x = area.left; x < area.right; ++x) {
-          const Vector offset{right_of(x) - place[0], down_of(y) - place[1], 0};
-          const double bulge_squared = radius * radius - dot(offset, offset);
-          if (bulge_squared < 0) continue;
-          const double depth = place[2] - std::sqrt(bulge_squared);
-          if (depth >= depths_(x, y)) continue;
-          depths_(x, y) = depth;
-          canvas_(x, y) = color;
-        }
-      }
-    }
-    if (!flat_) light_fluid(std::max(5.0, 2.5 * radius / pixel_));
-  }
-
- private:
   [[nodiscard]] double right_of(int x) const { return window_.left + (x + 0.5) * pixel_; }
   [[nodiscard]] double down_of(int y) const { return window_.top + (y + 0.5) * pixel_; }
 
@@ -182,10 +186,22 @@ Color speed_color(double share) {
   return mix(stops[below], stops[below + 1], place - below);
 }
 
+Color material_color(std::size_t material, double share) {
+  constexpr std::array<Color, 8> colors{{{0.11F, 0.36F, 0.78F},
+                                         {0.92F, 0.56F, 0.05F},
+                                         {0.05F, 0.58F, 0.40F},
+                                         {0.80F, 0.18F, 0.20F},
+                                         {0.52F, 0.30F, 0.72F},
+                                         {0.48F, 0.32F, 0.18F},
+                                         {0.90F, 0.42F, 0.70F},
+                                         {0.25F, 0.27F, 0.30F}}};
+  return mix(colors[material % colors.size()], white, 0.45 * std::clamp(share, 0.0, 1.0));
+}
+
 void draw_panel(Canvas& canvas, const Window& window, const Moment& moment, const Scene& scene,
                 double top_speed) {
   Panel panel(canvas, window, scene.dimensions);
-  panel.draw_drops(moment, top_speed);
+  panel.draw_drops(moment, top_speed, scene.material_count() > 1);
   for (const bool containers : {true, false}) {
     for (std::size_t k = 0; k < scene.solids.size(); ++k) {
       if (scene.solids[k].container == containers)

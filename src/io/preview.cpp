@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <future>
 
+#include "io/input_file.hpp"
 #include "io/lettering.hpp"
 #include "io/panel.hpp"
 #include "io/sight_line.hpp"
+#include "neighbors/cpu_index.hpp"
+#include "scene/words.hpp"
 
 namespace riada {
 namespace {
@@ -62,18 +64,31 @@ double scale_top(std::span<const Moment> moments, double reference_speed) {
   return std::ceil(speed / decade) * decade;
 }
 
-void draw_legend(Canvas& canvas, double top_speed) {
-  constexpr int length = 280;
+/// A bar of the colours of speed. Of several materials, the first few have a named bar each.
+void draw_legend(Canvas& canvas, const Scene& scene, double top_speed) {
   constexpr int thickness = 13;
-  const int left = (canvas.width() - length) / 2;
+  constexpr std::size_t most_bars = 6;
+  constexpr std::size_t most_letters = 10;
+  const bool several = scene.material_count() > 1;
+  const int bars = static_cast<int>(std::min(scene.material_count(), most_bars));
+  const int length = several ? 160 / bars : 280;
   const int baseline = canvas.height() - legend_height / 2;
-  for (int x = 0; x < length; ++x) {
-    for (int y = 0; y < thickness; ++y) {
-      canvas(left + x, baseline - y) = speed_color(x / (length - 1.0));
+  const std::string top = fmt::format("{:g} m/s", top_speed);
+  const int pitch = length + letter_width * static_cast<int>(most_letters + 3);
+  for (int k = 0; k < bars; ++k) {
+    const int left = (canvas.width() - length - (bars - 1 - 2 * k) * pitch) / 2;
+    for (int x = 0; x < length; ++x) {
+      const double share = x / (length - 1.0);
+      for (int y = 0; y < thickness; ++y)
+        canvas(left + x, baseline - y) = several ? material_color(k, share) : speed_color(share);
     }
+    const std::string name =
+        several ? lower_case(material_label(scene, k).substr(0, most_letters)) : "speed  0";
+    draw_label(canvas, name, left - letter_width * static_cast<int>(name.size() + 1), baseline);
+    if (k + 1 == bars)
+      draw_label(canvas, several ? "  pale at " + top : top, left + length + letter_width,
+                 baseline);
   }
-  draw_label(canvas, "speed  0", left - 9 * letter_width, baseline);
-  draw_label(canvas, fmt::format("{:g} m/s", top_speed), left + length + letter_width, baseline);
 }
 
 }  // namespace
@@ -93,25 +108,21 @@ void write_preview(const std::filesystem::path& path, std::span<const Moment> mo
   const int height = static_cast<int>(width / aspect);
   const int row_height = caption_height + height + margin;
 
-  const auto draw = [&](int i) {
+  Canvas canvas(picture_width, margin + rows * row_height + legend_height, white);
+  const auto draw = [&](std::size_t number) {
+    const int i = static_cast<int>(number);
     Canvas panel(2 * width, 2 * height, white);
     draw_panel(panel, windows[i], moments[i], scene, top_speed);
-    return panel;
-  };
-  std::vector<std::future<Canvas>> panels(count);
-  for (int i = 0; i < count; ++i) panels[i] = std::async(std::launch::async, draw, i);
-
-  Canvas canvas(picture_width, margin + rows * row_height + legend_height, white);
-  for (int i = 0; i < count; ++i) {
     const int left = i % columns * column_width + (margin + column_width - width) / 2;
     const int top = margin + i / columns * row_height + caption_height;
-    paste_halved(canvas, panels[i].get(), left, top);
+    paste_halved(canvas, panel, left, top);
 
     const std::string caption = fmt::format("t = {:.4g} s", moments[i].time);
     const int caption_width = letter_width * static_cast<int>(caption.size());
     draw_label(canvas, caption, left + (width - caption_width) / 2, top - caption_height / 3);
-  }
-  draw_legend(canvas, top_speed);
+  };
+  parallel_each(moments.size(), draw, 1);
+  draw_legend(canvas, scene, top_speed);
   write_png(path, canvas);
 }
 

@@ -30,26 +30,11 @@ class SightLine {
     trim_to_round(cylinder.from, cylinder.radius, axis);
   }
 
+  /// In 2D.
   void trim(const Mesh& mesh) {
     const Hull& hull = mesh.surface->solid();
-    const Point origin = point_of(origin_);
-    if (hull.dimensions == 2) {
-      missed_ = !hull.contains(origin) && !hull.touches(origin, blur_);
-      return trim_between({0, {0, 0, 1}, 0}, {0, {0, 0, 1}, 0});
-    }
-    const Point away = point_of(direction_);
-    const auto seen_along = [&](const Point& way) {
-      const double run_up = dot(origin - middle_of(hull.bounds), way) + longest_side(hull.bounds);
-      const std::optional<Touch> touch = hull.first_hit(origin - run_up * way, way);
-      if (!touch) return Hit{};
-      const Point normal = touch->face->normal();
-      return Hit{dot(touch->point - origin, away),
-                 vector_of(-std::copysign(1.0, dot(normal, away)) * normal), 0};
-    };
-    entry_ = seen_along(away);
-    missed_ = entry_.face < 0;
-    if (!missed_) exit_ = seen_along(-1.0 * away);
-    exit_.depth = std::max(exit_.depth, entry_.depth);
+    missed_ = !hull.contains(point_of(origin_)) && !hull.touches(point_of(origin_), blur_);
+    trim_between({0, {0, 0, 1}, 0}, {0, {0, 0, 1}, 0});
   }
 
   [[nodiscard]] Passage passage() const {
@@ -98,6 +83,39 @@ class SightLine {
   bool missed_ = false;
 };
 
+/// Adds a face to the passages of the pixels that it covers. For a fine mesh that is much faster
+/// than a search along each line of sight.
+void cover(const Face& face, const View& view, const Screen& screen, Raster<Passage>& passages) {
+  std::array<Point, 3> corners;  // Column, row and depth.
+  for (int k = 0; k < 3; ++k) {
+    const auto [right, down, depth] = view.project(vector_of(face.corners[k]));
+    corners[k] = {
+        {(right - screen.left) / screen.pixel, (down - screen.top) / screen.pixel, depth}};
+  }
+  std::ranges::sort(corners, {}, [](const Point& corner) { return corner[1]; });
+  const auto& [top, middle, bottom] = corners;
+  const auto between = [](const Point& from, const Point& to, int axis, int place) {
+    return from + ((place - from[axis]) / (to[axis] - from[axis])) * (to - from);
+  };
+  const auto next = [](double place, int size) {
+    return static_cast<int>(std::ceil(std::clamp<double>(place, 0, size)));
+  };
+  const Point span = face.span();
+  const Vector normal =
+      vector_of(direction_of(dot(span, point_of(view.away)) > 0 ? -1.0 * span : span));
+  for (int y = next(top[1], passages.height()); y < next(bottom[1], passages.height()); ++y) {
+    Point left = between(top, bottom, 1, y);
+    Point right = y < middle[1] ? between(top, middle, 1, y) : between(middle, bottom, 1, y);
+    if (left[0] > right[0]) std::swap(left, right);
+    for (int x = next(left[0], passages.width()); x < next(right[0], passages.width()); ++x) {
+      const Hit hit{between(left, right, 0, x)[2], normal, 0};
+      auto& [entry, exit] = passages(x, y);
+      if (entry.face < 0 || hit.depth < entry.depth) entry = hit;
+      if (exit.face < 0 || hit.depth > exit.depth) exit = hit;
+    }
+  }
+}
+
 Window window_around(const Sphere& sphere, const View& view) {
   const Vector center = view.project(sphere.center);
   return Window::around(center[0], center[1], 2 * sphere.radius, 2 * sphere.radius);
@@ -133,11 +151,21 @@ Window window_around(const Mesh& mesh, const View& view) {
 
 }  // namespace
 
-Passage pierce(const Shape& shape, const View& view, double right, double down, double blur) {
-  const Vector origin = add_scaled(add_scaled(view.origin, right, view.right), down, view.down);
-  SightLine line(origin, view.away, blur);
-  std::visit([&line](const auto& form) { line.trim(form); }, shape);
-  return line.passage();
+void pierce(const Shape& shape, const View& view, const Screen& screen, Raster<Passage>& passages) {
+  const auto* mesh = std::get_if<Mesh>(&shape);
+  if (mesh && mesh->surface->solid().dimensions == 3) {
+    for (const Face& face : mesh->surface->solid().faces) cover(face, view, screen, passages);
+    return;
+  }
+  for (int y = 0; y < passages.height(); ++y) {
+    const Vector row = add_scaled(view.origin, screen.top + y * screen.pixel, view.down);
+    for (int x = 0; x < passages.width(); ++x) {
+      SightLine line(add_scaled(row, screen.left + x * screen.pixel, view.right), view.away,
+                     screen.pixel);
+      std::visit([&line](const auto& form) { line.trim(form); }, shape);
+      passages(x, y) = line.passage();
+    }
+  }
 }
 
 Window window_of(const Shape& shape, const View& view) {

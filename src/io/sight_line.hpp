@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/canvas.hpp"
 #include "io/view.hpp"
 #include "riada/scene.hpp"
 
@@ -18,9 +19,16 @@ struct Passage {
   Hit exit;
 };
 
-/// Follows the line of sight through the point (`right`, `down`) of the view's plane. In 2D, a mesh
-/// is hit within `blur` m of its outline too, or a sheet would not show.
-Passage pierce(const Shape& shape, const View& view, double right, double down, double blur = 0);
+/// The middle of the first pixel in the view's plane, and the step to the next, in m.
+struct Screen {
+  double left;
+  double top;
+  double pixel;
+};
+
+/// Follows the line of sight through each pixel of an empty raster. In 2D, a mesh is hit within a
+/// pixel of its outline too, or a sheet would not show.
+void pierce(const Shape& shape, const View& view, const Screen& screen, Raster<Passage>& passages);
 
 /// A window that holds all of the shape.
 Window window_of(const Shape& shape, const View& view);

@@ -74,6 +74,17 @@ TEST_F(Preview, ColoursFluidBySpeed) {
   }
 }
 
+TEST_F(Preview, TellsMaterialsApart) {
+  Scene scene = scene_in(2);
+  scene.other_materials.resize(3);
+  Frame frame = block(scene);
+  for (const Vector& position : frame.positions)
+    frame.materials.push_back(position[0] < 0.5 ? 0 : 3);
+  const Shares shares = draw(scene, {frame});
+  EXPECT_GT(shares.blue, 0.05);
+  EXPECT_NEAR(shares.red, shares.blue, 0.02);
+}
+
 TEST_F(Preview, ShowsFluidInsideAClosedContainer) {
   Scene scene = scene_in(3);
   scene.solids.push_back({"tank", Box{{0, 0, 0}, {1, 1, 1}}, true});
@@ -141,13 +152,16 @@ TEST(Moment, KeepsOnlyTheParticlesInFront) {
 TEST(SightLine, CrossesEachShapeAlongItsChord) {
   const View along_z = View::of(2);
   const auto chord = [&](const Shape& shape, double x) {
-    const Passage passage = pierce(shape, along_z, x, 0);
+    Raster<Passage> passages(1, 1);
+    pierce(shape, along_z, {x, 0, 1}, passages);
+    const Passage& passage = passages(0, 0);
     return passage.entry.face < 0 ? -1 : passage.exit.depth - passage.entry.depth;
   };
   const Box box{{-5, -1, 1}, {5, 1, 4}};
   const Sphere sphere{{0, 0, 0}, 5};
   const Cylinder cylinder{{0, -1, 0}, {0, 1, 0}, 5};
   EXPECT_DOUBLE_EQ(chord(box, 3), 3);
+  EXPECT_DOUBLE_EQ(chord(make_mesh(triangles_of(box, 3)), 3), 3);
   EXPECT_DOUBLE_EQ(chord(sphere, 3), 8);
   EXPECT_DOUBLE_EQ(chord(cylinder, 3), 8);
   for (const Shape& shape : std::vector<Shape>{box, sphere, cylinder})
