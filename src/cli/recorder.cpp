@@ -8,8 +8,8 @@
 #include <thread>
 #include <utility>
 
+#include "cli/resolved_scene.hpp"
 #include "io/preview.hpp"
-#include "io/scene_file.hpp"
 #include "io/whole_file.hpp"
 #include "riada/error.hpp"
 
@@ -50,7 +50,9 @@ Recorder::Recorder(Simulation& simulation, const Scene& scene, const OutputFolde
 
 void Recorder::write_scenery() const {
   if (!team_.leads()) return;
-  write_whole(folder_.scene(), scene_text(scene_));
+  const ResolvedScene resolved(scene_, folder_);
+  for (const auto& [file, rows] : resolved.tables) write_whole(file, rows);
+  write_whole(folder_.scene(), resolved.text);
   solids_.write_fixed();
 }
 

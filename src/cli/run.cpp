@@ -5,6 +5,7 @@
 #include "cli/messages.hpp"
 #include "cli/progress.hpp"
 #include "cli/recorder.hpp"
+#include "cli/resolved_scene.hpp"
 #include "cli/schedule.hpp"
 #include "cli/signals.hpp"
 #include "io/input_file.hpp"
@@ -23,8 +24,8 @@ bool can_resume(const Scene& scene, const OutputFolder& folder) {
   const bool holds_run = folder.holds_run();
   if (fs::exists(folder.checkpoint())) return true;
   const bool killed = holds_run && !fs::exists(folder.summary());
-  if (killed &&
-      (!fs::exists(folder.scene()) || read_input(folder.scene(), SIZE_MAX) == scene_text(scene))) {
+  if (killed && (!fs::exists(folder.scene()) ||
+                 read_input(folder.scene(), SIZE_MAX) == ResolvedScene(scene, folder).text)) {
     return false;
   }
   throw InputError(fmt::format(

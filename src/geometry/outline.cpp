@@ -1,5 +1,6 @@
 #include "geometry/outline.hpp"
 
+#include <map>
 #include <numbers>
 
 #include "geometry/shells.hpp"
@@ -110,6 +111,16 @@ Triangles triangles_of(const Shape& shape, int dimensions) {
   Drawing drawing;
   std::visit([&](const auto& form) { draw(drawing, form, dimensions); }, shape);
   return drawing.welded();
+}
+
+void coarsen(Triangles& triangles, double side) {
+  std::map<Vector, Vector> firsts;
+  for (Vector& vertex : triangles.vertices) {
+    Vector cell = vertex;
+    for (double& x : cell) x = std::floor(x / side);
+    vertex = firsts.try_emplace(cell, vertex).first->second;
+  }
+  merge_equal_vertices(triangles);
 }
 
 }  // namespace riada

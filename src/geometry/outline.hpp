@@ -12,4 +12,7 @@ Triangles triangles_of(const Shape& shape, int dimensions);
 /// apart, with its corners and sharp edges. They lie further apart if they would be over 4,000.
 std::vector<Point> contact_points(const Shape& shape, int dimensions, double spacing);
 
+/// Merges the vertices in each cube of this side into one of them (Rossignac and Borrel 1993).
+void coarsen(Triangles& triangles, double side);
+
 }  // namespace riada

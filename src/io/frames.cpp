@@ -13,11 +13,12 @@
 namespace riada {
 namespace {
 
-/// meshio cannot read a grid without cells, so an empty one gets a poly-vertex of no points.
+/// meshio cannot read a grid without cells, so an empty one gets a cell of no points. Most
+/// other types of cell would then crash a filter of VTK, and meshio refuses VTK_EMPTY_CELL.
 VtkCells vertex_cells(std::size_t count) {
   constexpr std::uint8_t vtk_vertex = 1;
-  constexpr std::uint8_t vtk_poly_vertex = 2;
-  if (count == 0) return {vtk_poly_vertex, 0, 1};
+  constexpr std::uint8_t vtk_quadratic_polygon = 36;
+  if (count == 0) return {vtk_quadratic_polygon, 0, 1};
   VtkCells cells{vtk_vertex, 1, count, std::vector<std::int32_t>(count)};
   std::iota(cells.points.begin(), cells.points.end(), 0);
   return cells;

@@ -38,6 +38,8 @@ class OutputFolder {
   [[nodiscard]] Path summary() const { return root_ / "summary.json"; }
   [[nodiscard]] Path preview() const { return root_ / "preview.png"; }
   [[nodiscard]] Path scene() const { return root_ / "resolved_scene.toml"; }
+  /// Its files are never removed, since the scene of the next run may name them.
+  [[nodiscard]] Path tables() const { return root_ / "tables"; }
 
   // These throw InputError.
 

@@ -7,6 +7,7 @@ namespace riada {
 namespace {
 
 constexpr std::size_t most_repeated_triangles = 5000;  // Of the solids that stand still.
+constexpr std::size_t most_moving_triangles = 50'000;  // Of one solid. A finer one is coarsened.
 constexpr std::uint8_t vtk_triangle = 5;
 
 }  // namespace
@@ -17,6 +18,8 @@ SolidFrames::SolidFrames(const Scene& scene, OutputFolder folder)
   std::size_t room = most_repeated_triangles;
   for (std::int32_t number = 0; const Solid& solid : scene.solids) {
     Outline outline{number++, solid.moves(), triangles_of(solid.shape, scene.dimensions)};
+    if (outline.moves && outline.triangles.corners.size() > most_moving_triangles)
+      coarsen(outline.triangles, scene.spacing / 2);
     const std::size_t repeated = outline.moves ? 0 : outline.triangles.corners.size();
     (repeated <= room ? in_each_frame_ : fixed_).push_back(std::move(outline));
     if (repeated <= room) room -= repeated;

@@ -71,6 +71,23 @@ def test_poses_and_meshes_follow_the_solids(harbour_run):
     assert buoy.mean(axis=0) == pytest.approx([poses["buoy_x"][-1], poses["buoy_y"][-1], 0])
 
 
+def test_a_fine_mesh_that_moves_is_written_coarser():
+    around, through = np.mgrid[:200, :150] * (2 * np.pi / np.array([[[200]], [[150]]]))
+    ring = 0.3 + 0.1 * np.cos(through)
+    torus = np.dstack([ring * np.cos(around), ring * np.sin(around), 1 + 0.1 * np.sin(through)])
+    numbers = np.arange(ring.size).reshape(ring.shape)
+    quads = np.dstack([np.roll(numbers, by, (0, 1)) for by in [(0, 0), (1, 0), (1, 1), (0, 1)]])
+    meshio.write_points_cells("torus.obj", torus.reshape(-1, 3), {"quad": quads.reshape(-1, 4)})
+    solid = "solid=[{mesh={file='torus.obj'},velocity=[1,0,0]}]"
+    brief = settings("spacing=0.05", "duration=0.01", "output.frame_interval=0.01", "probe=[]")
+    riada("run", "dam_break", "-o", "out", *brief, *settings(solid))
+
+    mesh = frames("out", "solids.pvd")[0.01]
+    triangles = mesh.points[mesh.cells_dict["triangle"]]
+    assert len(triangles) < 6000
+    assert np.linalg.det(triangles).sum() / 6 == pytest.approx(2 * np.pi**2 * 0.003, rel=0.03)
+
+
 def test_a_large_fixed_mesh_is_written_once():
     turns = np.linspace(0, 2 * np.pi, 3000, endpoint=False)
     ring = np.column_stack([0.7 + 0.1 * np.cos(turns), 0.5 + 0.1 * np.sin(turns), -0.1 + 0 * turns])
@@ -136,3 +153,16 @@ def test_a_table_from_a_spreadsheet_gives_the_same_run_and_the_resolved_scene_to
 
     Path("pala 1/guión.csv").write_text(rows.replace("2,0", "#REF!"))
     assert "guión.csv:4: " in refusal("check", "pala 1/a.toml", *table)
+
+
+def test_a_long_table_of_picked_columns_stays_out_of_the_resolved_scene():
+    rows = "".join(f"{k / 7000},{k / 700}\n" for k in range(100_000))
+    Path("log.csv").write_text("Zeit (s),Weg (mm)\n" + rows)
+    Path("a.toml").write_text(HARBOUR.read_text())
+    table = "solid.2.motion={file='log.csv',columns={time='Zeit (s)',x='Weg (mm)'}}"
+    riada("run", "a.toml", "-o", "out", *settings(table, "duration=0.05"))
+    first = summary("out")["state_hash"]
+    assert Path("out/resolved_scene.toml").stat().st_size < 4000
+    for option in ("--overwrite", "--resume"):
+        riada("run", "out/resolved_scene.toml", "-o", "out", option)
+        assert summary("out")["state_hash"] == first
