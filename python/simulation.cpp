@@ -99,6 +99,7 @@ void define_simulation(nb::module_& module) {
   define_state(module);
   nb::class_<Scene>(module, "Scene")
       .def_ro("dimensions", &Scene::dimensions)
+      .def_ro("spacing", &Scene::spacing)
       .def_prop_ro("solid_names", solid_names)
       .def_prop_ro("probe_widths", probe_widths);
   module.def("load_scene", load_scene, WithoutGil());

@@ -8,6 +8,7 @@ class RunError(RuntimeError): ...
 
 class Scene:
     dimensions: int
+    spacing: float
     probe_widths: dict[str, int]
     solid_names: list[str]
 

@@ -3,6 +3,7 @@ import json
 import os
 import re
 import tomllib
+from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from xml.etree import ElementTree
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 
 from ._core import InputError
 from .frame import Frame
+from .surface import surface_of
 
 if TYPE_CHECKING:
     import meshio
@@ -32,6 +34,14 @@ def _arrays_in(path: Path) -> list[NDArray[Any]]:
     ]
 
 
+def _columns_for(name: str, columns: Collection[str]) -> list[str]:
+    """The column of this name, or those of a vector's components."""
+    found = [name] if name in columns else [c for a in "xyz" if (c := f"{name}_{a}") in columns]
+    if not found:
+        raise InputError(f"this run has no probe {name!r}; its columns are {list(columns)}")
+    return found
+
+
 class Output:
     """A folder that `riada run` wrote, or is still writing."""
 
@@ -44,6 +54,7 @@ class Output:
 
     @property
     def summary(self) -> dict[str, Any]:
+        """A run writes it when it ends."""
         return dict(json.loads((self.folder / "summary.json").read_bytes()))
 
     @property
@@ -62,7 +73,10 @@ class Output:
         return [time for time, _ in self._frames()]
 
     def frame(self, index: int = -1) -> Frame:
-        time, path = self._frames()[index]
+        frames = self._frames()
+        if not -len(frames) <= index < len(frames):
+            raise IndexError(f"there is no frame {index}; {self.folder} lists {len(frames)}")
+        time, path = frames[index]
         pieces = [path]
         if path.suffix == ".pvtu":
             listed = ElementTree.parse(path).iter("Piece")
@@ -71,12 +85,12 @@ class Output:
         return Frame.in_order(time, self.scene["dimensions"], *arrays)
 
     def plot_probes(self, *names: str) -> "Axes":
-        """Plots the named columns over time, or all of them. It needs riada[plot]."""
+        """Plots the named probes or columns over time, or all of them. It needs riada[plot]."""
         from matplotlib import pyplot
 
         columns = self.probes
         time = columns.pop("time")
-        shown = list(names or columns)
+        shown = [column for name in names or columns for column in _columns_for(name, columns)]
         _, axes = pyplot.subplots()
         lines = [axes.plot(time, columns[name])[0] for name in shown]
         for label in axes.legend(lines, shown).get_texts():
@@ -86,21 +100,7 @@ class Output:
 
     def surface(self, index: int = -1) -> "meshio.Mesh":
         """The surface of a 3D frame as triangles. It needs riada[surface]."""
-        import meshio
-        import pysplashsurf
-
-        if self.scene["dimensions"] != 3:
-            raise InputError(f"{self.folder} holds a 2D run, and a surface needs a 3D one")
-        mesh = pysplashsurf.reconstruct_surface(
-            np.array(self.frame(index).positions),
-            particle_radius=self.scene["spacing"] / 2,
-            smoothing_length=2,
-            cube_size=1,
-            iso_surface_threshold=0.5,
-        ).mesh
-        return meshio.Mesh(
-            np.array(mesh.vertices), {"triangle": np.array(mesh.triangles, np.int64)}
-        )
+        return surface_of(self.frame(index).positions, self.scene["spacing"])
 
     def _columns(self, name: str) -> dict[str, NDArray[np.float64]]:
         if not (self.folder / name).exists():

@@ -56,8 +56,10 @@ class _Cloud:
         if tuple(points.shape) == (0,):
             points = points.reshape(0, width)
         if points.ndim != 2 or points.shape[1] not in (2, 3):
+            stacked = ", so lay the clouds end to end and give a batch" if points.ndim == 3 else ""
             raise InputError(
-                f"the {noun} have the shape {tuple(points.shape)}; it must be (n, 2) or (n, 3)"
+                f"the {noun} have the shape {tuple(points.shape)}; "
+                f"it must be (n, 2) or (n, 3){stacked}"
             )
         narrow = type_of(points) in ("float32", "float16", "bfloat16")
         self.points = library.packed(points, "float32" if narrow else "float64")

@@ -3,24 +3,19 @@ import threading
 import warnings
 from collections.abc import Mapping
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import tomli_w
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from .frame import Frame
+from .scene import scene_of
 from .state import Census, Convergence, Parameters, Pose, in_space
+from .surface import surface_of
 
-
-def _plain(value: Any) -> Any:
-    """The same with NumPy's arrays and numbers as Python's, and without the keys set to None."""
-    if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items() if item is not None}
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+if TYPE_CHECKING:
+    import meshio
 
 
 class Simulation:
@@ -37,7 +32,7 @@ class Simulation:
         threads: int = 0,
     ) -> None:
         if isinstance(scene, Mapping):
-            self._scene = _core.parse_scene(tomli_w.dumps(_plain(scene)), "scene", list(settings))
+            self._scene = scene_of(scene, list(settings))
         else:
             self._scene = _core.load_scene(os.fspath(scene), list(settings))
         self._run = _core.Simulation.start(self._scene, backend, threads)
@@ -124,6 +119,10 @@ class Simulation:
         with self._lock:
             counted = self._run.census()
         return Census(*(getattr(counted, name) for name in Census._fields))
+
+    def surface(self) -> "meshio.Mesh":
+        """The surface of a 3D fluid as triangles. It needs riada[surface]."""
+        return surface_of(self.positions, self._scene.spacing)
 
     @property
     def convergence(self) -> Convergence:

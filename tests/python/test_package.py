@@ -111,7 +111,31 @@ def test_probes_are_plotted_under_their_names(output, tmp_path):
     assert [text.get_text() for text in axes.get_legend().get_texts()] == ["=a, $_$"]
 
 
-def test_a_surface_encloses_the_fluids_volume(output):
-    mesh = output.surface(0)
+def test_a_vector_is_plotted_by_its_name(output):
+    assert len(output.plot_probes("impact").lines) == 3
+    with pytest.raises(riada.InputError, match=r"no probe 'wall'.*impact_x"):
+        output.plot_probes("wall")
+
+
+def test_a_dict_takes_a_path(output):
+    particles = {"file": output.folder / "frames/000000.vtu"}
+    sim = riada.Simulation({"spacing": 0.02, "duration": 1, "fluid": [{"particles": particles}]})
+    assert len(sim.ids) == 12500
+
+
+@pytest.mark.parametrize("shape", [(300, 300), (45, 45, 45)])
+def test_a_dict_takes_more_particles_than_a_scene_file_holds(shape):
+    places = np.indices(shape).reshape(len(shape), -1).T / 70
+    blocks = [{"positions": places, "velocities": places / 3}, {"positions": places + 10}]
+    fluid = [{"particles": block} for block in blocks]
+    scene = {"dimensions": len(shape), "spacing": 1 / 70, "duration": 1, "fluid": fluid}
+    sim = riada.Simulation(scene)
+    assert np.abs(sim.positions - [*places, *(places + 10)]).max() < 1e-5
+    assert np.abs(sim.velocities - [*(places / 3), *(0 * places)]).max() < 1e-6
+
+
+@pytest.mark.parametrize("live", [False, True])
+def test_a_surface_encloses_the_fluids_volume(output, live):
+    mesh = riada.Simulation("dam_break").surface() if live else output.surface(0)
     volume = np.linalg.det(mesh.points[mesh.cells_dict["triangle"]]).sum() / 6
     assert abs(volume) == pytest.approx(0.4 * 0.5 * 0.5, rel=0.05)
