@@ -73,7 +73,7 @@ class Patcher {
       return direction_of(
           cross(face.span(), face.corners[(side.k + 1) % 3] - face.corners[side.k]));
     };
-    const int fin = std::ranges::min({0, 1, 2}, {}, [&](int k) {
+    const int fin = std::ranges::min(std::array{0, 1, 2}, {}, [&](int k) {
       return patch(k + 1) == patch(k + 2) ? -2 : dot(heading(k + 1), heading(k + 2));
     });
     return patch(fin) == patch(fin + 1) ? std::nullopt : std::optional(patch(fin));
