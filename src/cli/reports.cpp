@@ -119,7 +119,8 @@ void report_scene(const Scene& scene, const RunOptions& options) {
   print_row("Neighbour index", index_text(found));
   print_row("Radius", fmt::format("{:.4g} m", found.radius));
   print_row("Fastest flow", fmt::format("{:.3g} m/s expected", found.reference_speed));
-  print_row("Sound speed", fmt::format("{:.3g} m/s", found.sound_speed));
+  if (scene.solver.method != Method::dfsph)
+    print_row("Sound speed", fmt::format("{:.3g} m/s", found.sound_speed));
   print_row("Time step", fmt::format("{:.3g} s at rest, about {} steps for {:g} s", found.time_step,
                                      count_text(steps), scene.duration));
   for (const std::string& warning : found.warnings) warn(warning);

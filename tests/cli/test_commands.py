@@ -29,6 +29,11 @@ def test_check_describes_a_scene_and_writes_nothing():
     assert contents(".") == {}
 
 
+def test_check_gives_an_incompressible_fluid_no_sound_speed():
+    assert "Sound speed" in riada("check", TANK).stdout
+    assert "Sound speed" not in riada("check", TANK, "--set=solver.method=dfsph").stdout
+
+
 def test_check_says_what_moves_and_flows():
     report = riada("check", HARBOUR).stdout
     assert "buoy: a free body of 5 kg/m" in report
