@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 #include <pugixml.hpp>
+#include <set>
 
 #include "io/input_file.hpp"
 #include "io/vtk_reader.hpp"
@@ -14,14 +16,17 @@
 namespace riada {
 namespace {
 
-[[noreturn]] void refuse_list(const std::filesystem::path& path, std::string_view fault) {
+constexpr std::size_t most_list_bytes = 256 << 20;
+
+[[noreturn]] void refuse_output(const std::filesystem::path& path, std::string_view fault) {
   throw InputError(fmt::format("cannot read {}: {}. Run the scene again.", path.string(), fault));
 }
 
 pugi::xml_document read_list(const std::filesystem::path& path) {
   pugi::xml_document document;
-  const pugi::xml_parse_result result = document.load_file(path.c_str());
-  if (!result) refuse_list(path, result.description());
+  const std::string text = read_input(path, most_list_bytes);
+  const pugi::xml_parse_result result = document.load_buffer(text.data(), text.size());
+  if (!result) refuse_output(path, result.description());
   return document;
 }
 
@@ -39,18 +44,28 @@ std::vector<Value> values_of(const std::vector<double>& numbers) {
   }
 }
 
+template <class Whole>
+std::vector<Whole> whole_numbers(const VtkReader& file, const std::filesystem::path& path,
+                                 std::string_view name) {
+  const std::vector<double> numbers = file.point_data(name, 1);
+  const double end = std::ldexp(1, std::numeric_limits<Whole>::digits);
+  if (!std::ranges::all_of(numbers, [end](double number) { return number >= 0 && number < end; }))
+    refuse_output(path, fmt::format("its array \"{}\" is out of range", name));
+  return values_of<Whole>(numbers);
+}
+
 }  // namespace
 
 Frame read_frame(const std::filesystem::path& path) {
   const VtkReader file(path);
   Frame frame{.time = read_frame_time(path).value_or(0),
-              .ids = values_of<std::uint64_t>(file.point_data("id", 1)),
+              .ids = whole_numbers<std::uint64_t>(file, path, "id"),
               .positions = values_of<Vector>(file.positions()),
               .velocities = values_of<std::array<float, 3>>(file.point_data("velocity", 3)),
               .densities = values_of<float>(file.point_data("density", 1)),
               .pressures = values_of<float>(file.point_data("pressure", 1))};
   if (file.width("material") > 0)
-    frame.materials = values_of<std::uint8_t>(file.point_data("material", 1));
+    frame.materials = whole_numbers<std::uint8_t>(file, path, "material");
   for (const PoseNumbers& pose : values_of<PoseNumbers>(file.field_data("poses")))
     frame.poses.push_back(std::bit_cast<Pose>(pose));
   return frame;
@@ -60,10 +75,14 @@ std::vector<std::filesystem::path> read_pieces(const std::filesystem::path& path
   if (path.extension() != ".pvtu") return {path};
   const pugi::xml_document document = read_list(path);
   std::vector<std::filesystem::path> pieces;
+  std::set<std::filesystem::path> seen;
   for (const pugi::xml_node piece :
-       document.first_element_by_path("VTKFile/PUnstructuredGrid").children("Piece"))
-    pieces.push_back(path.parent_path() / piece.attribute("Source").value());
-  if (pieces.empty()) refuse_list(path, "it lists no piece");
+       document.first_element_by_path("VTKFile/PUnstructuredGrid").children("Piece")) {
+    const char* const source = piece.attribute("Source").value();
+    if (!seen.insert(pieces.emplace_back(path.parent_path() / source).lexically_normal()).second)
+      refuse_output(path, fmt::format("it lists {} twice", quote(source)));
+  }
+  if (pieces.empty()) refuse_output(path, "it lists no piece");
   return pieces;
 }
 
@@ -76,6 +95,8 @@ Frame read_joined(std::span<const std::filesystem::path> pieces) {
     };
     append(&Frame::ids, &Frame::positions, &Frame::velocities, &Frame::densities, &Frame::pressures,
            &Frame::materials);
+    if (!whole.materials.empty() && whole.materials.size() != whole.ids.size())
+      refuse_output(path, "only some pieces of its frame have materials");
   }
   return whole;
 }
@@ -95,12 +116,12 @@ std::vector<ListedFrame> read_frame_list(const std::filesystem::path& path) {
   for (const pugi::xml_node entry : collection.children("DataSet")) {
     const double time = entry.attribute("timestep").as_double(NAN);
     if (!std::isfinite(time) || (!frames.empty() && time < frames.back().time)) {
-      refuse_list(path,
-                  fmt::format("the time of frame {} is missing or out of order", frames.size()));
+      refuse_output(path,
+                    fmt::format("the time of frame {} is missing or out of order", frames.size()));
     }
     frames.push_back({time, path.parent_path() / entry.attribute("file").value()});
   }
-  if (frames.empty()) refuse_list(path, "it lists no frame");
+  if (frames.empty()) refuse_output(path, "it lists no frame");
   return frames;
 }
 

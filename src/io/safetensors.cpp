@@ -19,6 +19,7 @@ static_assert(std::endian::native == std::endian::little, "The format has this b
 
 constexpr std::string_view format_version = "1";
 constexpr std::size_t most_header_bytes = std::size_t{64} << 20;
+constexpr int most_header_parts = 10'000;  // Keys, values and brackets. An array takes 15.
 constexpr std::array dtypes{"F32", "F64", "U32", "I64"};  // In the order of Tensor::numbers.
 
 std::string_view bytes_of(const Tensor& tensor) {
@@ -40,6 +41,14 @@ bool put_checksum(std::string& header, const std::string& digits) {
   const std::size_t place = header.find(key);
   if (place != std::string::npos) header.replace(place + key.size(), digits.size(), digits);
   return place != std::string::npos;
+}
+
+/// A header of many small parts would take many times its size in memory.
+Json parse_header(const fs::path& file, const std::string& header) {
+  return Json::parse(header, [&file, parts = 0](int, Json::parse_event_t, Json&) mutable {
+    if (++parts > most_header_parts) refuse_damaged(file, "its header has too many entries");
+    return true;
+  });
 }
 
 /// Where a tensor lies in the data, by the header.
@@ -207,7 +216,7 @@ TensorFile read_tensors(const fs::path& file, const Sharing& sharing) try {
   std::string header(header_size, '\0');
   input.read(header.data(), header.size());
 
-  const Json json = Json::parse(header);
+  const Json json = parse_header(file, header);
   TensorFile contents{json.at("__metadata__").get<Metadata>()};
   require_known_format(file, contents.metadata);
   if (!put_checksum(header, Digest().text())) refuse_damaged(file, "it has no checksum");

@@ -210,7 +210,8 @@ std::string Sheet::source(std::size_t row) const {
   return fmt::format("{}:{}", file, lines.at(row));
 }
 
-Sheet read_sheet(const std::filesystem::path& path, const std::vector<Wanted>& wanted) {
+Sheet read_sheet(const std::filesystem::path& path, const std::vector<Wanted>& wanted,
+                 std::size_t most_rows) {
   Sheet sheet{.file = path.string()};
   sheet.columns.resize(wanted.size());
   sheet.headings.resize(wanted.size());
@@ -237,7 +238,8 @@ Sheet read_sheet(const std::filesystem::path& path, const std::vector<Wanted>& w
   }
 
   DecimalMark mark(sheet.file, rows.separator());
-  for (const std::size_t width = headings.cells.size(); !row.cells.empty(); next_row()) {
+  const std::size_t width = headings.cells.size();
+  for (; !row.cells.empty() && sheet.lines.size() < most_rows; next_row()) {
     sheet.lines.push_back(row.line);
     // Either way the cells may not lie under their headings.
     if (row.cells.size() > width || (rows.separator() == ' ' && row.cells.size() < width)) {

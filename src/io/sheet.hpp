@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -28,7 +29,8 @@ struct Sheet {
 
 /// Reads CSV as spreadsheets save it. The first wanted column must be there: its heading tells the
 /// row of headings from any titles. Columns that are not wanted may hold anything.
-/// Throws InputError.
-Sheet read_sheet(const std::filesystem::path& path, const std::vector<Wanted>& wanted);
+/// It stops after `most_rows`. Throws InputError.
+Sheet read_sheet(const std::filesystem::path& path, const std::vector<Wanted>& wanted,
+                 std::size_t most_rows = SIZE_MAX);
 
 }  // namespace riada

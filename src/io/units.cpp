@@ -22,6 +22,7 @@ struct Unit {
 using Units = std::map<std::string, Unit, std::less<>>;
 using Spellings = std::vector<std::pair<std::string_view, double>>;
 
+constexpr std::size_t longest_spelling = 64;  // Of a unit. A heading is tried at each of its words.
 constexpr std::string_view word_breaks = " _,:-";
 constexpr std::array<std::pair<std::string_view, std::string_view>, 3> brackets{
     {{"[", "]"}, {"(", ")"}, {"（", "）"}}};
@@ -69,6 +70,7 @@ Units list_units() {
 
 const Unit* find_unit(std::string_view spelling) {
   static const Units units = list_units();
+  if (spelling.size() > longest_spelling) return nullptr;
   std::string tight = lower_case(spelling);
   std::erase(tight, ' ');
   const auto found = units.find(tight);

@@ -15,6 +15,7 @@ namespace riada {
 namespace {
 
 constexpr std::size_t most_bytes = std::size_t{16} << 30;
+constexpr double most_points = 500e6;         // More than a frame of that size holds.
 constexpr std::size_t most_inflation = 1032;  // Of zlib, at its best.
 
 /// Thrown where an array is not as its file declares.
@@ -101,6 +102,7 @@ struct VtkReader::File {
     grid = root.child(root.attribute("type").value());
     big_endian = attribute(root, "byte_order") == "BigEndian";
     if (!grid.child("Piece")) fail("the file holds no piece of a VTK grid");
+    require_few_points();
     const std::string_view compressor = attribute(root, "compressor");
     if (!compressor.empty() && compressor != "vtkZLibDataCompressor") {
       refuse(name, fmt::format("the file is packed with {}; save it with zlib or no compression",
@@ -110,6 +112,16 @@ struct VtkReader::File {
 
   [[noreturn]] void fail(std::string_view fault) const {
     refuse(name, fmt::format("{}; write it again, as VTU", fault));
+  }
+
+  /// A small file can claim any number, since arrays may be packed and pieces may share one.
+  void require_few_points() const {
+    double points = 0;
+    for (const pugi::xml_node piece : grid.children("Piece"))
+      points += static_cast<double>(piece.attribute("NumberOfPoints").as_ullong());
+    if (points <= most_points) return;
+    refuse(name, fmt::format("the file claims {:.0f} points; give one of at most {:.0f} million",
+                             points, most_points / 1e6));
   }
 
   std::size_t take_size(Bytes& bytes) const {

@@ -41,9 +41,9 @@ Cells cells_in_file(const std::string& file, const Entry& chosen, const Columns&
       column.names.emplace(column.names.begin(), key);
     }
   }
-  Sheet sheet = read_sheet(file, wanted);
+  Sheet sheet = read_sheet(file, wanted, limits::table_rows + 1);
   auto numbers = std::move(sheet.columns);
-  return {std::move(numbers), [sheet](std::size_t column, std::size_t row) {
+  return {std::move(numbers), [sheet = std::move(sheet)](std::size_t column, std::size_t row) {
             return fmt::format("{}: {}", sheet.source(row), quote(sheet.headings[column]));
           }};
 }

@@ -107,7 +107,7 @@ TEST_F(Checkpoint, WithAnUnsoundHeaderIsRefusedBeforeItTakesMemory) {
   expect_arrays_refused(array("F64", "[1,1]", "[-8,0]"), "overlap");
   expect_arrays_refused(R"("a":7)", "its header");
   const std::string deep = std::string(200'000, '[') + std::string(200'000, ']');
-  expect_arrays_refused(array("F64", deep, "[0,8]"), "its header");
+  expect_arrays_refused(array("F64", deep, "[0,8]"), "its header has too many entries");
   write_tensors(file, {{"scene", R"({"dimensions":)" + deep + R"(,"b":1})"}, {"table_rows", "[]"}},
                 state);
   expect_refused({}, "dimensions is 3");

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "io/frame_reader.hpp"
+#include "io/input_file.hpp"
 #include "io/output_folder.hpp"
 #include "io/series.hpp"
 #include "io/summary.hpp"
@@ -156,6 +157,25 @@ TEST_F(Frames, AreJoinedFromPiecesWithWideIdsAndMaterials) {
   write_whole(pieces[0].parent_path() / "mine.txt", "");
   output.clear_from(3);
   EXPECT_THAT(files_in(folder), UnorderedElementsAre("frames/000003/mine.txt"));
+}
+
+TEST_F(Frames, AreRefusedIfTheirPiecesDoNotFit) {
+  const auto refusal = [](const char* words) {
+    return testing::ThrowsMessage<InputError>(testing::HasSubstr(words));
+  };
+  const std::vector pieces{folder / "a.vtu", folder / "b.vtu"};
+  Frame piece = row_of(2, 0);
+  write_piece(pieces[0], piece);
+  piece.materials = {200, 0};
+  write_piece(pieces[1], piece);
+  EXPECT_THAT([&] { read_joined(pieces); }, refusal("only some pieces"));
+
+  std::string bytes = read_input(pieces[1], 1 << 20);
+  write_whole(pieces[1], bytes.erase(bytes.rfind("UInt8", bytes.find("material") + 20), 1));
+  EXPECT_THAT([&] { read_frame(pieces[1]); }, refusal(R"("material" is out of range)"));
+
+  write_piece_list(folder / "a.pvtu", 0, false, std::vector{pieces[0], pieces[0]});
+  EXPECT_THAT([&] { read_pieces(folder / "a.pvtu"); }, refusal("twice"));
 }
 
 TEST_F(Frames, KeepDoublePositionsFarFromTheOrigin) {

@@ -134,6 +134,10 @@ TEST_F(ParticleFile, IsRefusedWithTheCause) {
              appended_vtu("compressor='vtkZLibDataCompressor'", 10, "raw", raw_arrays(false)),
              "damaged");
   expect_bad("a.vtu", appended_vtu("compressor='vtkLZ4DataCompressor'", 0, "raw", ""), "with zlib");
+  expect_bad("a.vtp",
+             "<VTKFile type='PolyData'><PolyData><Piece NumberOfPoints='300000000'/>"
+             "<Piece NumberOfPoints='300000000'/></PolyData></VTKFile>",
+             "at most 500 million");
   expect_bad("a.ply", ply("binary_big_endian", bytes_of<float>({0, 1, 2})), "cut short");
   expect_bad("a.ply", "ply\nelement vertex 99999999999999\nend_header\n", "a count");
   expect_bad("a.csv", "x,y\n1,2\n", "have no z");

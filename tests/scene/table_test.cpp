@@ -109,6 +109,17 @@ TEST_F(TableFile, NamesTheLineOfABadCell) {
   EXPECT_TRUE(refuses([] { moved_by(std::string("PK\3\4\0", 5)); }, absolute("m.csv"), "as CSV"));
 }
 
+TEST_F(TableFile, IsRefusedAtTheFirstRowPastTheLimit) {
+  std::string rows = "t,x\n";
+  for (int row = 0; row <= 1'000'000; ++row) rows += std::to_string(row) + ",0\n";
+  EXPECT_TRUE(
+      refuses([&] { moved_by(rows + "never,read\n"); }, absolute("m.csv:1000002"), "give fewer"));
+}
+
+TEST_F(TableFile, PassesQuicklyOverALongTitle) {
+  expect_clean(std::string(1'000'000, '-') + "\nt,x\n0,0.25\n0.5,-1.5\n");
+}
+
 TEST_F(TableFile, GivesGravityAndSpeedsInTheirUnits) {
   std::filesystem::create_directory("río 1");
   write("río 1/a.csv", "t,gx (g),y (cm/s²),speed [mm/s]\n0,0,0,0\n1,2,300,400\n");
