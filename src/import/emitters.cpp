@@ -10,6 +10,7 @@
 #include "geometry/surface.hpp"
 #include "import/splishsplash.hpp"
 #include "io/input_file.hpp"
+#include "scene/limits.hpp"
 
 namespace riada::importing {
 namespace {
@@ -77,7 +78,7 @@ Nozzle read_nozzle(const Node& entry, const Setting& setting, Draft& draft) {
     if (std::min(along, across) > 0.01)
       draft.note(entry.path() + " is turned about its flow until a side is level.");
   }
-  const double speed = entry["velocity"].number(1, 0, 1e5);
+  const double speed = entry["velocity"].number(1, 0, limits::flow_speed.max);
   const auto time = [&](const char* key, double otherwise) {
     return std::clamp(entry[key].number(otherwise, -HUGE_VAL, HUGE_VAL), 0.0, never);
   };

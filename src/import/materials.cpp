@@ -8,6 +8,7 @@
 
 #include "import/splishsplash.hpp"
 #include "io/input_file.hpp"
+#include "scene/limits.hpp"
 
 namespace riada::importing {
 namespace {
@@ -72,7 +73,7 @@ class MaterialReader {
       : name_(quote(name)), entry_(std::move(entry)), setting_(setting), draft_(draft) {}
 
   Properties read() {
-    found_.density = entry_["density0"].number(1000, 1e-3, 1e6);
+    found_.density = entry_["density0"].number(1000, limits::density.min, limits::density.max);
     if (const auto* model = chosen(entry_["viscosityMethod"], 1, viscosity_models))
       add_viscosity(*model);
     add_smoothing(parameter(entry_, "XSPH", "xsph"), parameter(entry_, "XSPH", "xsphBoundary"));

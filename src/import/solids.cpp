@@ -9,6 +9,7 @@
 #include "geometry/surface.hpp"
 #include "import/splishsplash.hpp"
 #include "io/input_file.hpp"
+#include "scene/limits.hpp"
 
 namespace riada::importing {
 namespace {
@@ -40,7 +41,7 @@ bool holds_any(const Shape& shape, const std::vector<Point>& points, int dimensi
 
 void put_body(const Node& body, const Shape& shape, bool container, const Setting& setting,
               Draft& draft) {
-  const double density = body["density"].number(1, 1e-3, 1e6);
+  const double density = body["density"].number(1, limits::density.min, limits::density.max);
   if (container) {
     draft.put("mass", density * volume_of(shape, setting.dimensions));
   } else {

@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "io/input_file.hpp"
+#include "scene/limits.hpp"
 
 namespace riada::importing {
 namespace {
@@ -87,19 +88,18 @@ void import_solver(const Node& configuration, Draft& draft) {
   draft.note("The kernel, the time step and the treatment of walls are Riada's own.");
   if (soft) return;
 
-  const auto carry = [&](const char* theirs, const char* ours, double unit, double min,
-                         double max) {
+  const auto carry = [&](const char* theirs, const char* ours, double unit, const Range& range) {
     const Node given = parameter(configuration, method, theirs);
     if (!given) return;
     const double wanted = unit * given.number(0, 0);
-    const double taken = std::clamp(wanted, min, max);
+    const double taken = std::clamp(wanted, range.min, range.max);
     draft.put(ours, taken);
     if (taken != wanted)
       draft.note(
           fmt::format("{} is out of Riada's range, so {} is {:g}.", given.path(), ours, taken));
   };
-  carry("maxError", "tolerance", 0.01, 1e-6, 0.1);
-  carry("maxIterations", "max_iterations", 1, 4, 1e5);
+  carry("maxError", "tolerance", 0.01, limits::tolerance);
+  carry("maxIterations", "max_iterations", 1, limits::iterations);
 }
 
 void import_configuration(const Node& configuration, const Setting& setting, Draft& draft) {

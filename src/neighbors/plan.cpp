@@ -10,7 +10,6 @@ namespace riada {
 namespace {
 
 constexpr int hashed_cells = 1 << (32 - cell_shift);
-constexpr double most_bins = 2e9;
 
 /// A hash has this many bins for each point. Clearing and summing a table costs time in every
 /// build, so a direct grid is taken only up to a few times that size.

@@ -7,6 +7,8 @@
 
 namespace riada {
 
+constexpr double most_bins = 2e9;  ///< Of one index.
+
 /// What is known of the points before a grid is chosen for them.
 struct GridRequest {
   int dimensions = 3;

@@ -11,19 +11,9 @@
 #include <vector>
 
 #include "riada/options.hpp"
+#include "scene/limits.hpp"
 
 namespace riada {
-
-/// The values that a number may take, ends included.
-struct Range {
-  double min = 0;
-  double max = 0;
-  std::string_view unit;
-
-  [[nodiscard]] bool holds(double number) const { return number >= min && number <= max; }
-  /// "a number from 0 to 1 m"
-  [[nodiscard]] std::string text() const;
-};
 
 using Words = std::vector<std::string_view>;
 

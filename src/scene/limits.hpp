@@ -1,6 +1,22 @@
 #pragma once
 
-#include "scene/entry.hpp"
+#include <string>
+#include <string_view>
+
+namespace riada {
+
+/// The values that a number may take, ends included.
+struct Range {
+  double min = 0;
+  double max = 0;
+  std::string_view unit;
+
+  [[nodiscard]] bool holds(double number) const { return number >= min && number <= max; }
+  /// "a number from 0 to 1 m"
+  [[nodiscard]] std::string text() const;
+};
+
+}  // namespace riada
 
 // Wide enough for any liquid, narrow enough that masses and kernel gradients fit in float32.
 namespace riada::limits {

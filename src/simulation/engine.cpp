@@ -8,6 +8,7 @@
 
 #include "backends/backends.hpp"
 #include "backends/cluster/executor.hpp"
+#include "neighbors/plan.hpp"
 #include "program/stopwatch.hpp"
 #include "riada/error.hpp"
 #include "simulation/solids.hpp"
@@ -85,12 +86,19 @@ void Engine::settle() {
   executor_->run(setup_.solver.start);
 }
 
+bool Engine::has_memory_for(std::size_t capacity) const {
+  const Backend backend = setup_.survey.device.backend;
+  return capacity <= UINT32_MAX && executor_bytes(backend, setup_.layout, capacity) <=
+                                       executor_->peak_bytes() + find_device(backend).free_bytes;
+}
+
 /// The hash grows with the particles.
 void Engine::reserve(std::size_t capacity) {
   Grid grid = setup_.layout.grid;
   const double growth =
       std::max(1.0, static_cast<double>(capacity) / static_cast<double>(setup_.planned));
-  grid.slots = static_cast<std::uint32_t>(std::min(growth * grid.slots, 2e9 / bins_per_block));
+  grid.slots =
+      static_cast<std::uint32_t>(std::min(growth * grid.slots, most_bins / bins_per_block));
   executor_->reserve(capacity_ = capacity, grid);
 }
 
@@ -105,9 +113,7 @@ void Engine::make_room() {
   }
   if (rank_ != nullptr || tally.count + needed <= capacity_) return;
   const std::size_t capacity = capacity_ + capacity_ / 2 + 8 * needed;
-  const Backend backend = setup_.survey.device.backend;
-  if (executor_bytes(backend, setup_.layout, capacity) >
-      executor_->peak_bytes() + find_device(backend).free_bytes) {
+  if (!has_memory_for(capacity)) {
     throw RunError(
         fmt::format("at t = {:g} s the memory has no room for more than {} particles; add a sink, "
                     "or raise the spacing",
@@ -119,8 +125,7 @@ void Engine::make_room() {
 
 void Engine::change(const Settings<float>& settings) {
   setup_.settings = settings;
-  const double stable = setup_.solver.rest_step(settings, setup_.layout.dimensions);
-  setup_.survey.time_step = settings.time_step > 0 ? settings.time_step : stable;
+  setup_.survey.time_step = setup_.step_at_rest(settings);
   setup_.survey.sound_speed = std::sqrt(settings.stiffness);
   executor_->write_globals(to_numbers<float>(settings), RIADA_WORD(settings));
 }

@@ -45,6 +45,7 @@ class Engine {
   [[nodiscard]] Executor& executor() { return *executor_; }
 
  private:
+  [[nodiscard]] bool has_memory_for(std::size_t capacity) const;
   void reserve(std::size_t capacity);
   void make_room();
   void let_solids_move();

@@ -8,6 +8,7 @@
 #include "neighbors/plan.hpp"
 #include "riada/error.hpp"
 #include "scene/formula.hpp"
+#include "scene/limits.hpp"
 #include "simulation/indexing.hpp"
 #include "simulation/materials.hpp"
 #include "simulation/openings.hpp"
@@ -126,20 +127,19 @@ bool is_staged(const Setup& setup) {
   if (setup.method != Method::wcsph) return setup.method == Method::dfsph;
   Settings<float> staged = setup.settings;
   staged.staged = 1;
-  const auto step = [&](const Settings<float>& settings) {
-    return setup.solver.rest_step(settings, setup.layout.dimensions);
-  };
-  return staged.blend.mixed > 0 || step(staged) > 8 * step(setup.settings);
+  return staged.blend.mixed > 0 ||
+         setup.stable_step(staged) > 8 * setup.stable_step(setup.settings);
 }
+
+bool deletes(const Scene& scene) { return !scene.sinks.empty() || !scene.outlets.empty(); }
 
 /// A scene that deletes particles may never hold all that it emits, nor a tank more than its fill.
 double most_particles_of(const Scene& scene, const std::optional<Box>& enclosure, double start) {
   if (scene.emitters.empty()) return start;
   const double cell = scene.particle_volume * std::pow(scene.spacing, scene.dimensions);
-  const bool deletes = !scene.sinks.empty() || !scene.outlets.empty();
   const double room = volume_of(enclosure.value_or(scene_bounds(scene)), scene.dimensions) / cell;
-  return std::max(start, enclosure || deletes ? std::min(start + most_emitted(scene), room)
-                                              : start + most_emitted(scene));
+  return std::max(start, enclosure || deletes(scene) ? std::min(start + most_emitted(scene), room)
+                                                     : start + most_emitted(scene));
 }
 
 /// The box that the fluid stays in, if there is one.
@@ -191,7 +191,7 @@ void set_the_stage(const Scene& scene, Setup& setup) {
       .timed = moves || !scene.emitters.empty() || scene.gravity_variation.varies(),
       .varies_gravity = scene.gravity_variation.varies(),
       .emits = !scene.emitters.empty(),
-      .deletes = !scene.sinks.empty() || !scene.outlets.empty(),
+      .deletes = deletes(scene),
       .plain = setup.settings.sealed == 0 && writer.directory.zones.count == 0 && !slides,
       .solids = moves || writer.directory.measured > 0 ? static_cast<int>(scene.solids.size()) : 0,
       .contact_points = contact_points,
@@ -224,10 +224,10 @@ void apply_formulas(const Scene& scene, std::vector<Seed>& seeds) {
       if (seed.block != k / 3) continue;
       const double speed = formula.at(vector_of(seed.position));
       seed.velocity[static_cast<int>(k % 3)] += speed - fluid.velocity.at(k % 3);
-      if (abs(speed) <= 1e5) continue;
-      throw InputError(
-          fmt::format("{}: the velocity \"{}\" is {:g} m/s at [{:g}]; keep it within ±1e5",
-                      fluid.source, text, speed, fmt::join(vector_of(seed.position), ", ")));
+      if (limits::velocity.holds(speed)) continue;
+      throw InputError(fmt::format(
+          "{}: the velocity \"{}\" is {:g} m/s at [{:g}]; keep it within ±{:.0f}", fluid.source,
+          text, speed, fmt::join(vector_of(seed.position), ", "), limits::velocity.max));
     }
   }
 }
@@ -266,8 +266,8 @@ double hash_collisions(const Layout& layout, const Particles& particles) {
 
 double choose_time_step(const Setup& setup, const Settings<float>& settings,
                         const std::string& source) {
-  const double stable = setup.solver.rest_step(settings, setup.layout.dimensions);
-  const double step = settings.time_step > 0 ? settings.time_step : stable;
+  const double stable = setup.stable_step(settings);
+  const double step = setup.step_at_rest(settings);
   if (step <= 1.2 * stable) return step;
   throw InputError(
       fmt::format("{}: a time step of {:g} s is {:.3g} times the stable one; write {:.2g} or less, "

@@ -21,6 +21,16 @@ struct Setup {
   Layout layout;
   Particles particles;  ///< This rank's share.
   Team* team = &Team::alone();
+
+  /// The longest step that is stable at rest.
+  [[nodiscard]] double stable_step(const Settings<float>& with) const {
+    return solver.rest_step(with, layout.dimensions);
+  }
+
+  /// That, unless the step is fixed.
+  [[nodiscard]] double step_at_rest(const Settings<float>& with) const {
+    return with.time_step > 0 ? with.time_step : stable_step(with);
+  }
 };
 
 /// Throws InputError if the scene is unsound or does not fit the device.

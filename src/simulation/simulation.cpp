@@ -5,6 +5,7 @@
 #include "cluster/teamwork.hpp"
 #include "riada/error.hpp"
 #include "scene/check_scene.hpp"
+#include "scene/limits.hpp"
 #include "simulation/census.hpp"
 #include "simulation/probes.hpp"
 #include "simulation/scales.hpp"
@@ -81,10 +82,10 @@ void Simulation::steer(const std::string& solid, const Vector& velocity,
   const double speed = top_speed(*found, scene.dimensions, velocity, angular_velocity);
   const bool leaves_plane =
       velocity[2] != 0 || angular_velocity[0] != 0 || angular_velocity[1] != 0;
-  if (!(speed < 1e5) || (scene.dimensions == 2 && leaves_plane)) {
+  if (!limits::flow_speed.holds(speed) || (scene.dimensions == 2 && leaves_plane)) {
     throw InputError(fmt::format(
-        "\"{}\" cannot move so; keep its speed under 1e5 m/s, and in 2D keep it in the plane",
-        solid));
+        "\"{}\" cannot move so; keep its speed under {:.0f} m/s, and in 2D keep it in the plane",
+        solid, limits::flow_speed.max));
   }
 
   // The scene did not foresee this speed, so a sound speed that was derived may be too low for it.

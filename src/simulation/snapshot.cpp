@@ -4,6 +4,7 @@
 
 #include "backends/cluster/executor.hpp"
 #include "riada/error.hpp"
+#include "scene/limits.hpp"
 #include "simulation/engine.hpp"
 #include "simulation/solids.hpp"
 #include "solvers/emitters.hpp"
@@ -15,15 +16,35 @@ namespace {
 static_assert(sizeof(Mover<float>) == 44 * sizeof(float));
 static_assert(sizeof(BarrierPose<float, 3>) == 30 * sizeof(float));
 
+/// A file with a right checksum may still come from another program.
+void require(bool sound, std::string_view name) {
+  if (sound) return;
+  throw InputError(
+      fmt::format("the checkpoint's \"{}\" do not fit this scene; start the run anew", name));
+}
+
 template <class Number>
 const std::vector<Number>& numbers_in(const Tensors& tensors, const std::string& name,
                                       std::optional<std::size_t> size) {
   const auto found = tensors.find(name);
   const auto* numbers =
       found == tensors.end() ? nullptr : std::get_if<std::vector<Number>>(&found->second.numbers);
-  if (numbers != nullptr && numbers->size() == size.value_or(numbers->size())) return *numbers;
-  throw InputError(
-      fmt::format("the checkpoint's \"{}\" do not fit this scene; start the run anew", name));
+  require(numbers != nullptr && numbers->size() == size.value_or(numbers->size()), name);
+  require(std::ranges::all_of(*numbers, [](Number number) { return std::isfinite(number); }), name);
+  return *numbers;
+}
+
+/// The same for numbers that are not negative, and at most `most`.
+template <class Number>
+const std::vector<Number>& amounts_in(const Tensors& tensors, const std::string& name,
+                                      std::optional<std::size_t> size, double most = 0x1p62) {
+  const std::vector<Number>& numbers = numbers_in<Number>(tensors, name, size);
+  require(std::ranges::all_of(numbers,
+                              [most](Number number) {
+                                return Range{0, most}.holds(static_cast<double>(number));
+                              }),
+          name);
+  return numbers;
 }
 
 /// The stretches of the stage's rows that change, under the names of their tensors.
@@ -68,6 +89,17 @@ auto changing(Common<float>& globals) {
       {"lightness", one(settings.lightness)}};
 }
 
+void require_sound(const Common<float>& globals) {
+  const Settings<float>& settings = globals.settings;
+  require(globals.clock.last_dt >= 0, "last_step");
+  require(globals.clock.pace >= 0, "pace");
+  require(limits::density.holds(settings.rest_density), "density");
+  require(limits::viscosity.holds(settings.viscosity), "viscosity");
+  require(settings.stiffness > 0, "stiffness");
+  require(settings.time_step >= 0, "fixed_step");
+  require(settings.lightness >= 0, "lightness");
+}
+
 Common<float> common_of(Executor& executor) {
   const auto words = executor.read_globals();
   return from_numbers<float, Common<float>>([&](std::size_t k) { return words[k]; });
@@ -83,8 +115,9 @@ Tensor ids_of(const Particles& particles, const Setup& setup) {
 }
 
 template <class Id>
-Particles particles_with_ids(const Tensors& tensors, const FieldTable& fields) {
-  const auto& ids = numbers_in<Id>(tensors, "ids", std::nullopt);
+Particles particles_with_ids(const Tensors& tensors, const FieldTable& fields,
+                             std::uint64_t next_id) {
+  const auto& ids = amounts_in<Id>(tensors, "ids", std::nullopt, static_cast<double>(next_id) - 1);
   Particles particles(fields.records(), ids.size());
   for (std::size_t i = 0; i < ids.size(); ++i) particles.set_id(i, fields.id_record(), ids[i]);
   return particles;
@@ -139,7 +172,7 @@ Particles load_particles(const Tensors& tensors, const Setup& setup, std::uint64
   const FieldTable& fields = setup.layout.fields;
   const bool wide = next_id > UINT32_MAX && fields.id_record() != 0;
   Particles particles = (wide ? particles_with_ids<std::int64_t>
-                              : particles_with_ids<std::uint32_t>)(tensors, fields);
+                              : particles_with_ids<std::uint32_t>)(tensors, fields, next_id);
   const auto& places = numbers_in<std::int64_t>(tensors, "places", 3 * particles.size());
   const auto& velocities = numbers_in<float>(tensors, "velocities", 3 * particles.size());
   const auto& origin = numbers_in<double>(tensors, "origin", 3);
@@ -153,10 +186,15 @@ Particles load_particles(const Tensors& tensors, const Setup& setup, std::uint64
       particles.set_number(Velocity<float, 3>::info, i, a, velocities[3 * i + a]);
     }
   }
+  const double other_materials =
+      reinterpret_cast<const Directory<float>*>(setup.layout.stage->rows.data())->materials.count;
   for (const auto& [field, width, required] : setup.solver.carried) {
     const std::string name(field.name);
     if (!required && !tensors.contains(name)) continue;
-    const auto& values = numbers_in<float>(tensors, name, width * particles.size());
+    const std::size_t size = width * particles.size();
+    const auto& values = field.name == MaterialNumber<float, 3>::info.name
+                             ? amounts_in<float>(tensors, name, size, other_materials)
+                             : numbers_in<float>(tensors, name, size);
     for (std::size_t k = 0; k < values.size(); ++k)
       particles.set_number(field, k / width, static_cast<int>(k % width), values[k]);
   }
@@ -200,14 +238,20 @@ Tensors Engine::snapshot() {
 }
 
 void Engine::restore(const Tensors& snapshot) {
-  const auto& leg = numbers_in<double>(snapshot, "leg", 2);
-  const auto& counts = numbers_in<std::int64_t>(snapshot, "counts", 4);
+  const auto& leg = amounts_in<double>(snapshot, "leg", 2);
+  const auto& counts = amounts_in<std::int64_t>(snapshot, "counts", 4);
+  require(leg[1] <= 1.001 * leg[0], "leg");  // It was rounded to a float.
+  require(std::cmp_greater_equal(counts[1], setup_.survey.fluid_particles), "counts");
   Particles particles = load_particles(snapshot, setup_, counts[1]);
-  const std::size_t capacity = std::max<std::size_t>(counts[2], particles.size());
+  // The room that the run had decides its sorting, but it may have had a larger device.
+  const std::size_t capacity =
+      std::max<std::size_t>(has_memory_for(counts[2]) ? counts[2] : 0, particles.size());
   Partition partition = partition_in(snapshot, setup_.team->ranks());
   Common<float> globals = common_of(*executor_);
   for (const auto& [name, numbers] : changing(globals))
     std::ranges::copy(numbers_in<float>(snapshot, name, numbers.size()), numbers.begin());
+  require_sound(globals);
+  require(leg[0] + setup_.step_at_rest(globals.settings) > leg[0], "settings");  // Time must pass.
   std::vector<float> rows = setup_.layout.stage->rows;
   for (const auto& [name, parts] : changing(rows, setup_.layout.dimensions)) {
     const std::size_t width = parts.front().size();
@@ -217,7 +261,7 @@ void Engine::restore(const Tensors& snapshot) {
   }
 
   if (setup_.method == Method::dfsph) {
-    const auto& past = numbers_in<double>(snapshot, "convergence", 4);
+    const auto& past = amounts_in<double>(snapshot, "convergence", 4);
     const auto whole = [&](int k) { return static_cast<std::uint64_t>(std::llrint(past[k])); };
     convergence_ = {whole(0), whole(1), whole(2), past[3]};
   }

@@ -1,5 +1,6 @@
 // Checkpoints, and parameters that change during a run.
 #include "helpers.hpp"
+#include "io/checkpoint.hpp"
 
 namespace riada {
 namespace {
@@ -70,6 +71,44 @@ TEST_P(Restart, TakesACheckpointOfTheCpu) {
   EXPECT_EQ(second.frame().get().ids.size(), first.frame().get().ids.size());
   EXPECT_LT(length(mean_velocity(second.frame().get()) - mean_velocity(first.frame().get())), 1e-4);
   EXPECT_NEAR(second.poses()[1].center[1], first.poses()[1].center[1], 1e-6);
+}
+
+TEST(Checkpoint, WithUnsoundNumbersIsRefusedAndChangesNothing) {
+  const Scene scene =
+      parse_scene(everything, "test", {"materials.oil.density=700", "emitter.0.material=oil"});
+  Simulation simulation(scene, {Backend::cpu});
+  simulation.advance_to(0.01);
+  simulation.save(scratch_file());
+  const Tensors sound = read_checkpoint(scratch_file(), scene);
+  const auto restore_with = [&](const std::string& name, std::size_t place, double number) {
+    Tensors altered = sound;
+    std::visit(
+        [&]<class Number>(std::vector<Number>& numbers) {
+          numbers.at(place) = static_cast<Number>(number);
+        },
+        altered.at(name).numbers);
+    write_checkpoint(scratch_file(), scene, altered);
+    simulation.restore(scratch_file());
+  };
+  const auto expect_refused = [&](const std::string& name, std::size_t place, double number) {
+    EXPECT_THAT([&] { restore_with(name, place, number); }, throws('"' + name + '"'));
+  };
+  simulation.advance_to(0.02);
+  expect_refused("velocities", 0, NAN);
+  expect_refused("leg", 1, -1);
+  expect_refused("leg", 1, 5);
+  expect_refused("counts", 1, 3);
+  expect_refused("ids", 0, 1e9);
+  expect_refused("material", 0, 2);
+  expect_refused("stiffness", 0, 0);
+  expect_refused("last_step", 0, -1);
+  EXPECT_THAT([&] { restore_with("lightness", 0, 1e38); }, throws(R"("settings")"));
+  EXPECT_EQ(simulation.time(), 0.02);
+
+  restore_with("counts", 2, 1e12);  // Room that this machine lacks.
+  simulation.advance_to(0.015);
+  EXPECT_EQ(simulation.census().particles_lost, 0);
+  std::filesystem::remove(scratch_file());
 }
 
 TEST_P(Restart, TakesNewParametersOrRefusesThemWhole) {

@@ -1,5 +1,6 @@
 #include "backends/cluster/shard.hpp"
 
+#include "neighbors/plan.hpp"
 #include "riada/error.hpp"
 
 namespace riada {
@@ -87,7 +88,7 @@ void Shard::survey_territory() {
   grid_ = layout_.grid;
   if (grid_.hashed()) {
     const double share = static_cast<double>(partition_.total) / team_.ranks();
-    const double bins = std::clamp(hash_bins_per_member * share, 1e5, most_places);
+    const double bins = std::clamp(hash_bins_per_member * share, 1e5, most_bins);
     grid_.slots = static_cast<std::uint32_t>(bins / bins_per_block);
   } else {
     grid_ = own.widened(reach_in_ticks).crop(grid_);
