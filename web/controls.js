@@ -5,7 +5,7 @@ import { clamp, length, scaled } from "./vectors.js";
 /** @import { About, Settings } from "./types.js" */
 
 /**
- * @typedef {object} Slider
+ * @typedef {object} Slider One with no range is not shown.
  * @property {string} label
  * @property {string} unit
  * @property {number} min
@@ -30,7 +30,12 @@ export function slidersFor(about, supports) {
   const radius = about.support * about.spacing;
   const sound = Math.sqrt(stiffness);
   const weight = length(gravity);
-  const longest = Math.max(0.5 * radius / sound, 1.01 * step);
+  // An incompressible fluid has no sound. Its stiffness only stands for the speed that is expected.
+  const isRigid = about.method === "dfsph";
+  const stable = isRigid ? 0.75 * about.spacing / about.reference_speed : 0.5 * radius / sound;
+  const longest = Math.max(stable, 1.01 * step);
+  const stiffnesses = scaled(isRigid ? [1, 1, 1] : [0.5, 1, 6], stiffness);
+  const whose = about.materials.length > 1 ? ` of ${about.materials[0].name}` : "";
   const stops = [...new Set([about.support, ...supports].map((x) => +x.toFixed(4)))]
     .sort((a, b) => a - b);
   /**
@@ -48,9 +53,9 @@ export function slidersFor(about, supports) {
   return {
     gravity: slider("Gravity", "m/s²", [0, weight, heaviest]),
     tilt: slider("Tilt", "°", [-45, 0, 45]),
-    viscosity: slider("Viscosity", "m²/s", [0, viscosity, thickest], { power: 3 }),
-    stiffness: slider("Stiffness", "m²/s²", scaled([0.5, 1, 6], stiffness), { power: 2 }),
-    density: slider("Rest density", "kg/m³", scaled([0.8, 1, 1.4], density)),
+    viscosity: slider(`Viscosity${whose}`, "m²/s", [0, viscosity, thickest], { power: 3 }),
+    stiffness: slider("Stiffness", "m²/s²", stiffnesses, { power: 2 }),
+    density: slider(`Rest density${whose}`, "kg/m³", scaled([0.8, 1, 1.4], density)),
     support: slider("Smoothing radius", "spacings", [
       stops[0],
       +about.support.toFixed(4),

@@ -8,6 +8,8 @@
  * @typedef {{name: string, pipeline: GPUComputePipeline, bindings: GPUBindGroup, groups: number[]}} Dispatch
  */
 
+const MOST_TIMED = 2048; // A query set holds at most 4096 timestamps.
+
 /**
  * @param {GPUDevice} device
  * @param {Plan} plan
@@ -98,6 +100,13 @@ export async function submitAndRead(device, encoder, source) {
  * @param {Map<string, number>} times Each one's seconds are added under its name.
  */
 export async function submitTimed(device, dispatches, times) {
+  for (let first = 0; first < dispatches.length; first += MOST_TIMED) {
+    await timeBatch(device, dispatches.slice(first, first + MOST_TIMED), times);
+  }
+}
+
+/** @type {typeof submitTimed} */
+async function timeBatch(device, dispatches, times) {
   const count = 2 * dispatches.length;
   const querySet = device.createQuerySet({ type: "timestamp", count });
   const usage = GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC;

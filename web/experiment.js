@@ -1,6 +1,6 @@
 // A source of particles, kept in line with the visitor's choices.
 
-import { coloringOf, QUANTITIES } from "./coloring.js";
+import { coloringOf, quantitiesOf, tintsOf } from "./coloring.js";
 import { eased, settingsOf, sizeOf, slidersFor } from "./controls.js";
 import { sceneText } from "./scene_file.js";
 import { dot, length, subtract } from "./vectors.js";
@@ -25,6 +25,7 @@ export class Experiment {
     this.choices = choices;
     this.camera = camera;
     this.about = source.about;
+    this.tints = tintsOf(source.about);
     this.sliders = slidersFor(source.about, source.supports);
     this.layout = { support: this.sliders.support.initial, index: source.about.index };
     const { rest_density: density } = this.about.present_settings ?? this.about.settings;
@@ -54,7 +55,8 @@ export class Experiment {
   }
 
   get coloring() {
-    return coloringOf(this.choices.oneOf("color", QUANTITIES), this.about, this.settings);
+    const name = this.choices.oneOf("color", quantitiesOf(this.about));
+    return coloringOf(name, this.about, this.settings);
   }
 
   /** Whether the choices ask for more work than the scene's own settings do. */
@@ -90,7 +92,7 @@ export class Experiment {
     this.#apply(eased(this.about, this.applied, values, seconds));
     this.#easedUntil = source.time;
 
-    if (this.showsCells && !source.isInspecting && source.particles.count > 0) {
+    if (this.showsCells && source.chosenMaterial === null && source.particles.count > 0) {
       await this.pick(null);
     }
     if (!this.showsCells && this.#inspected !== null) await this.#inspect(null);
@@ -144,6 +146,7 @@ export class Experiment {
       stage: camera.stage,
       pose: camera.pose,
       coloring: this.coloring,
+      tints: this.tints,
       liquid: this.view === "liquid",
       drawnRadius: this.applied.radius,
       swelling: this.settings.particle_volume ** (1 / about.dimensions),

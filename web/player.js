@@ -2,12 +2,13 @@
 // (src/backends/webgpu/plan.hpp), so nothing here knows what they compute.
 
 import { allocate, compile, encodePass, submitAndRead, submitTimed } from "./dispatch.js";
+import { learn, loopsOf, unroll } from "./loops.js";
 import { posesOf } from "./poses.js";
 
 /** @import { Dispatch, Kernel } from "./dispatch.js" */
+/** @import { Op, Progress } from "./loops.js" */
 
 /**
- * @typedef {number | {depth: number, body: Op[]}} Op A kernel's place in the plan, or a loop.
  * @typedef {{size: number[], corner: number[], counts: number[] | null}} Cells
  * @typedef {{support: number, index: string, radius: number, slots: number, cells: Cells, world: number[]}} Layout
  * @typedef {{position: number[], line: number[], radius: number, strength: number}} Pointer
@@ -30,7 +31,6 @@ import { posesOf } from "./poses.js";
  */
 
 const NO_PARTICLE = 0xffffffff;
-const LONGEST_BATCH = 256;
 /** Words that are set for one run only. */
 const PASSING = ["remaining", "budget", "dt", "raised_pace"];
 
@@ -54,13 +54,10 @@ export class Fluid {
   #dispatches;
   #layout;
   #chosen = NO_PARTICLE;
-  #rounds = new Uint32Array(4);
   /** As it was last read. */
   #state = new Float32Array();
   /** @type {Map<number, number[]>} What has been set, by its place in the state. */
   #settings = new Map();
-  /** @type {Dispatch[]} */
-  #pending = [];
   /** @type {Map<string, number> | null} The seconds of each kernel, while they are taken. */
   #times = null;
 
@@ -95,10 +92,11 @@ export class Fluid {
     this.#layout = plan.layouts[0];
     this.count = plan.count;
     this.poses = new Float32Array();
-    this.isInspecting = false;
+    /** Of the particle that is inspected, while it is there. @type {number | null} */
+    this.chosenMaterial = null;
     /** x, y, z and speed of each particle. */
     this.places = buffers.places;
-    /** Its density, pressure, mark and id. */
+    /** Its density, pressure, mark and material, and id. */
     this.readings = buffers.record4;
     this.supports = [...new Set(plan.layouts.map(({ support }) => support))].sort((a, b) => a - b);
     device.queue.writeBuffer(buffers.lookups, 0, bytes, 16 * plan.count * plan.records.length);
@@ -106,6 +104,11 @@ export class Fluid {
 
   get isFull() {
     return this.count + this.#plan.layer > this.#plan.capacity;
+  }
+
+  /** The pressure solves since the last reset that ended above their tolerance. */
+  get unconverged() {
+    return this.#word("failures");
   }
 
   get cells() {
@@ -151,7 +154,6 @@ export class Fluid {
     const [dt, raised_pace] = ["last_dt", "pace"].map((name) => this.#word(name));
     this.set({ radius: this.#layout.radius, remaining: 0, dt, raised_pace });
     await this.#run(this.#plan.programs.start);
-    await this.#show();
   }
 
   /**
@@ -160,10 +162,7 @@ export class Fluid {
    */
   async advance(seconds, mostSteps) {
     const budget = Math.min(Math.ceil(mostSteps), 2 ** 24);
-    this.#rounds[0] = Math.min(this.#rounds[0], budget);
-    this.set({ remaining: seconds, budget });
-    await this.#run(this.#plan.programs.advance);
-    await this.#show();
+    await this.#takeSteps(seconds, budget);
     return {
       seconds: Math.fround(seconds) - this.#word("remaining"),
       steps: budget - this.#word("budget"),
@@ -175,12 +174,12 @@ export class Fluid {
   /** @param {number | null} id The particle whose candidates and neighbours are marked from now on. */
   async inspect(id) {
     this.#chosen = id ?? NO_PARTICLE;
-    await this.#show();
+    await this.#run([]);
   }
 
   /** Means over a thousand particles or so, and how full the hash is. */
   async statistics() {
-    await this.#show(Math.ceil(this.count / 1009));
+    await this.#run([], Math.ceil(this.count / 1009));
     const [, , surveyed, candidates, neighbors, occupied, shared] = new Uint32Array(
       await this.#fetch("notes"),
     );
@@ -198,11 +197,11 @@ export class Fluid {
     if (!this.#device.features.has("timestamp-query")) return { seconds: 0, passes: [] };
     const steps = 4; // Browsers round timestamps, so one step would not do.
     const times = this.#times = new Map();
-    this.#rounds[0] = steps - 1;
-    this.set({ remaining: 1, budget: steps });
-    await this.#run(this.#plan.programs.advance);
+    await this.#takeSteps(1, steps);
     this.#times = null;
-    await this.#show();
+    for (const kernel of [...this.#plan.programs.show, ...this.#plan.programs.inspect]) {
+      times.delete(this.#dispatches[Number(kernel)].name);
+    }
     const passes = [...times].map(([name, seconds]) => ({ name, seconds: seconds / steps }));
     return { seconds: 1 - this.#word("remaining"), passes };
   }
@@ -224,67 +223,71 @@ export class Fluid {
     return this.#state[this.#plan.words[name]];
   }
 
-  /** @param {number} stride Between the particles to survey, or 0 for none. */
-  async #show(stride = 0) {
-    const { show, inspect } = this.#plan.programs;
-    this.#device.queue.writeBuffer(
-      this.#buffers.notes,
-      0,
-      new Uint32Array([this.#chosen, stride, 0, 0, 0, 0, 0, 0]),
-    );
-    const inspects = stride || this.#chosen !== NO_PARTICLE;
-    await this.#play(inspects ? [...show, ...inspect] : show);
-    const [state, rows, notes] = await Promise.all([
-      this.#fetch("state"),
-      this.#plan.solids.length > 0 && this.#fetch("rows"),
-      inspects && this.#fetch("notes"),
-    ]);
+  /** @param {number} seconds @param {number} budget */
+  #takeSteps(seconds, budget) {
+    const { advance } = this.#plan.programs;
+    // A step too many costs less than waiting for the GPU twice.
+    for (const loop of loopsOf(advance)) loop.expected = Math.min((loop.expected ?? 0) + 1, budget);
+    this.set({ remaining: seconds, budget });
+    return this.#run(advance);
+  }
+
+  /**
+   * Runs a program, and then lays the particles out for drawing.
+   * @param {Op[]} ops
+   * @param {number} stride Between the particles to survey, or 0 for none.
+   */
+  async #run(ops, stride = 0) {
+    const { queue } = this.#device;
+    const { words, programs, solids } = this.#plan;
+    for (const [word, values] of this.#settings) {
+      queue.writeBuffer(this.#buffers.state, 4 * word, new Float32Array(values));
+    }
+    for (const name of PASSING) this.#settings.delete(words[name]);
+    const orders = new Uint32Array([this.#chosen, stride, 0, 0, 0, 0, 0, 0]);
+    queue.writeBuffer(this.#buffers.notes, 0, orders);
+    const inspects = stride > 0 || this.#chosen !== NO_PARTICLE;
+    const program = [...ops, ...programs.show, ...inspects ? programs.inspect : []];
+
+    /** @type {Progress | undefined} */
+    let progress;
+    do {
+      const cleared = new Uint32Array(words.rounds - words.skipping);
+      queue.writeBuffer(this.#buffers.state, 4 * words.skipping, cleared);
+      const dispatches = unroll(program, progress).map((kernel) => this.#dispatches[kernel]);
+      if (this.#times) await submitTimed(this.#device, dispatches.splice(0), this.#times);
+      const [bytes, rows, notes] = await Promise.all([
+        this.#fetch("state", dispatches),
+        solids.length > 0 && this.#fetch("rows"),
+        inspects && this.#fetch("notes"),
+      ]);
+      const state = new Uint32Array(bytes);
+      const [peaks, rounds] = [words.peaks, words.rounds].map((word) => state.subarray(word));
+      progress = { stalled: state[words.stalled], peaks, rounds };
+      learn(program, progress);
+      if (!progress.stalled) this.#take(bytes, rows, notes);
+    } while (progress.stalled);
+  }
+
+  /**
+   * @param {ArrayBuffer} state
+   * @param {ArrayBuffer | false} rows
+   * @param {ArrayBuffer | false} notes
+   */
+  #take(state, rows, notes) {
     this.#state = new Float32Array(state);
     this.count = new Uint32Array(state)[this.#plan.words.count];
     if (rows) this.poses = posesOf(this.#plan, new Float32Array(rows));
-    this.isInspecting = Boolean(notes && new Uint32Array(notes).at(-1));
-  }
-
-  /** @param {Op[]} ops */
-  async #run(ops) {
-    const { words } = this.#plan;
-    for (const [word, values] of this.#settings) {
-      this.#device.queue.writeBuffer(this.#buffers.state, 4 * word, new Float32Array(values));
-    }
-    for (const name of PASSING) this.#settings.delete(words[name]);
-    await this.#play(ops);
-  }
-
-  /** @param {Op[]} ops */
-  async #play(ops) {
-    for (const op of ops) {
-      if (typeof op === "number") this.#pending.push(this.#dispatches[op]);
-      else await this.#playLoop(op.body, op.depth);
-    }
+    const material = notes && new Uint32Array(notes).at(-1);
+    this.chosenMaterial = material ? material - 1 : null;
   }
 
   /**
-   * The first batch is a round longer than the loop was last time. Rounds past its end cost little.
-   * @param {Op[]} body
-   * @param {number} depth
-   */
-  async #playLoop(body, depth) {
-    const { skipping, rounds } = this.#plan.words;
-    for (let batch = this.#rounds[depth] + 1; batch > 0;) {
-      for (let round = 0; round < Math.min(batch, LONGEST_BATCH); round++) await this.#play(body);
-      const state = new Uint32Array(await this.#fetch("state"));
-      this.#rounds[depth] = state[rounds + depth];
-      batch = state[skipping] ? 0 : Math.ceil(this.#rounds[depth] / 2);
-    }
-  }
-
-  /**
-   * Submits what is pending, and then reads a buffer.
+   * Submits some dispatches, and then reads a buffer.
    * @param {string} name
+   * @param {Dispatch[]} dispatches
    */
-  async #fetch(name) {
-    const dispatches = this.#pending.splice(0);
-    if (this.#times) await submitTimed(this.#device, dispatches.splice(0), this.#times);
+  async #fetch(name, dispatches = []) {
     const encoder = this.#device.createCommandEncoder();
     encodePass(encoder, dispatches);
     return await submitAndRead(this.#device, encoder, this.#buffers[name]);

@@ -51,6 +51,31 @@ function tomlOf(comment, scene) {
 const tidy = (value) => Number(value.toPrecision(6));
 
 /**
+ * The materials, and the blocks that name them.
+ * @param {About} about
+ * @param {Settings} settings
+ */
+function matterOf({ scene = {}, materials }, settings) {
+  const [first] = materials;
+  const tables = tableOf(scene.materials);
+  const entries = materials.map(({ name, density }) => {
+    const table = {
+      ...tableOf(tables[materials.length > 1 ? name : "water"]), // A lone one is served as water.
+      density: tidy(density * settings.rest_density / first.density),
+    };
+    const viscosity = name === first.name && { kinematic_viscosity: tidy(settings.viscosity) };
+    return [name, { ...table, ...viscosity }];
+  });
+  /** @type {Table} */
+  const matter = { materials: Object.fromEntries(entries) };
+  for (const key of first.name === "water" ? [] : ["fluid", "emitter"]) {
+    const blocks = scene[key];
+    if (isTableList(blocks)) matter[key] = blocks.map((one) => ({ material: first.name, ...one }));
+  }
+  return matter;
+}
+
+/**
  * @param {About} about
  * @param {Settings} settings
  * @param {{support: number, index: string}} layout
@@ -62,10 +87,6 @@ export function sceneText(about, settings, { support, index }) {
   );
   if (about.method === "classic") solver.stiffness = tidy(settings.stiffness);
   if (about.method === "wcsph") solver.sound_speed = tidy(Math.sqrt(settings.stiffness));
-  const material = {
-    density: tidy(settings.rest_density),
-    kinematic_viscosity: tidy(settings.viscosity),
-  };
   // A scene's time_step is fixed, and would not shrink for a splash as the lab's does.
   const cap = settings.longest_step > 0
     ? `\n# The lab held the time step under ${tidy(settings.longest_step)} s. Here it is automatic.`
@@ -75,6 +96,6 @@ export function sceneText(about, settings, { support, index }) {
     particle_volume: tidy(settings.particle_volume),
     gravity: settings.gravity.slice(0, about.dimensions).map(tidy),
     solver: { ...solver, support, neighbors: index },
-    materials: { water: material },
+    ...matterOf(about, settings),
   });
 }

@@ -36,6 +36,7 @@
  * @property {string} title
  * @property {number} dimensions
  * @property {string} method
+ * @property {{name: string, density: number}[]} materials The settings are those of the first.
  * @property {number} spacing
  * @property {number} particles At the start.
  * @property {Box} bounds
@@ -55,7 +56,8 @@
 /**
  * @typedef {object} Particles
  * @property {GPUBuffer} places x, y, z and speed.
- * @property {GPUBuffer} readings Density, pressure, mark and id.
+ * @property {GPUBuffer} readings Density, pressure, mark + 4 × material, and id. The mark is 1 for
+ *   a candidate, 2 for a neighbour and 3 for the particle that is inspected.
  * @property {number} count
  * @property {number} total More than `count` if a run is thinned for display.
  * @property {Float32Array} poses Twelve numbers take a solid from its start to its place now: for
@@ -78,6 +80,7 @@
  * @property {Particles} particles
  * @property {number} time
  * @property {number} dt
+ * @property {number} unconverged The pressure solves that have ended above their tolerance.
  * @property {number[]} supports The interaction radii that it can take.
  * @property {(seconds: number, patience: number) => Promise<void>} advance Goes on by `seconds`,
  *   or as far as it gets in about `patience` seconds of real time.
@@ -92,7 +95,7 @@
  * @property {boolean} [relayoutRestarts]
  * @property {(mayStep: boolean) => Promise<Measures>} [measure]
  * @property {(id: number | null) => Promise<void>} [inspect]
- * @property {boolean} [isInspecting] Whether that particle is still there.
+ * @property {number | null} [chosenMaterial] Of that particle, while it is there.
  * @property {boolean} [isFull] Whether the emitters wait for room.
  * @property {Cells} [cells]
  * @property {(frame: number) => Promise<void>} [seek]
@@ -120,6 +123,7 @@
  * @property {Stage} stage
  * @property {Pose} pose
  * @property {Coloring} coloring
+ * @property {number[][]} tints The colour of each material.
  * @property {boolean} liquid
  * @property {number} drawnRadius In spacings.
  * @property {number} swelling The particles' distance now, over the scene's spacing.

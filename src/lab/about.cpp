@@ -4,6 +4,7 @@
 
 #include "io/scene_file.hpp"
 #include "lab/scenery.hpp"
+#include "scene/words.hpp"
 
 namespace riada::lab {
 namespace {
@@ -22,6 +23,13 @@ Box shown_bounds(const Scene& scene, const Setup& setup) {
         enclose(bounds, box_at(point_of(opening.center) + length * point_of(opening.direction)));
   }
   return bounds;
+}
+
+Json materials_json(const Scene& scene) {
+  Json list = Json::array();
+  for (std::size_t k = 0; k < scene.material_count(); ++k)
+    list.push_back({{"name", material_label(scene, k)}, {"density", scene.material_at(k).density}});
+  return list;
 }
 
 }  // namespace
@@ -48,6 +56,7 @@ Json about(const std::string& title, const Scene& scene, const Setup& setup) {
   return {{"title", title},
           {"dimensions", scene.dimensions},
           {"method", file["solver"]["method"]},
+          {"materials", materials_json(scene)},
           {"spacing", scene.spacing},
           {"particles", survey.fluid_particles},
           {"origin", origin},

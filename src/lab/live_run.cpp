@@ -40,6 +40,7 @@ void LiveRun::take_steps(int steps, Executor::Times* times) try {
   engine_->take_steps(steps, times);
   const double simulated = engine_->time() - time_before;
   tempo_.steps = engine_->steps();
+  tempo_.unconverged_solves = engine_->convergence().unconverged_solves;
   tempo_.time_step = simulated / steps;
   if (times == nullptr) tempo_.step_seconds = Seconds(Clock::now() - start).count() / steps;
   // It makes up for a short delay, such as the copy of a frame, but not for a pause.

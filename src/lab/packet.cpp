@@ -50,16 +50,19 @@ std::string frame_packet(const Frame& frame, const Vector& origin, std::size_t m
   const std::vector<std::uint32_t> shown = choose(frame.ids, most);
   std::string bytes;
   bytes.reserve(8 * sizeof(float) * (1 + shown.size()));
-  append(bytes, {frame.time, static_cast<double>(shown.size()), static_cast<double>(total),
-                 static_cast<double>(tempo.steps), tempo.time_step, tempo.step_seconds,
-                 static_cast<double>(frame.poses.size()), 0});
+  append(bytes,
+         {frame.time, static_cast<double>(shown.size()), static_cast<double>(total),
+          static_cast<double>(tempo.steps), tempo.time_step, tempo.step_seconds,
+          static_cast<double>(frame.poses.size()), static_cast<double>(tempo.unconverged_solves)});
   for (const std::size_t i : shown) {
     const auto& [x, y, z] = frame.positions[i];
     const auto& [u, v, w] = frame.velocities[i];
     append(bytes, {x - origin[0], y - origin[1], z - origin[2], std::sqrt(u * u + v * v + w * w)});
   }
   for (const std::size_t i : shown) {
-    append(bytes, {frame.densities[i], frame.pressures[i], 0, static_cast<double>(frame.ids[i])});
+    const double material = frame.materials.empty() ? 0 : frame.materials[i];
+    append(bytes, {frame.densities[i], frame.pressures[i], 4 * material,
+                   static_cast<double>(frame.ids[i])});
   }
   for (const Pose& pose : frame.poses) append_pose(bytes, pose, origin);
   return bytes;

@@ -17,7 +17,7 @@ json json_of(const std::vector<wgsl::Op>& ops) {
   json list = json::array();
   for (const wgsl::Op& op : ops)
     list.push_back(op.body.empty() ? json(op.kernel)
-                                   : json{{"depth", op.depth}, {"body", json_of(op.body)}});
+                                   : json{{"loop", op.loop}, {"body", json_of(op.body)}});
   return list;
 }
 
@@ -54,9 +54,21 @@ json word_places() {
           {"pointer_line", RIADA_WORD(pointer.line)},
           {"pointer_radius", RIADA_WORD(pointer.radius)},
           {"pointer_strength", RIADA_WORD(pointer.strength)},
+          {"failures", RIADA_WORD(effort.failures)},
           {"count", state(offsetof(wgsl::State, tally.count))},
           {"skipping", state(offsetof(wgsl::State, skipping))},
+          {"stalled", state(offsetof(wgsl::State, stalled))},
+          {"peaks", state(offsetof(wgsl::State, peaks))},
           {"rounds", state(offsetof(wgsl::State, rounds))}};
+}
+
+/// WGSL for a kernel that binds the buffer "record1".
+std::string material_reader(const Setup& setup, const wgsl::Sizes& sizes) {
+  const auto [buffer, start] = wgsl::record_place(material_record, sizes);
+  const std::string word =
+      fmt::format("bitcast<f32>({}[{}u + i].w)", buffer, start / sizeof(Record));
+  return fmt::format("fn material_of(i: u32) -> f32 {{\n  return {};\n}}\n",
+                     setup.features.several ? word : "0.0");
 }
 
 /// Where in the buffer "rows" each solid has its centre and its axes.
@@ -123,8 +135,10 @@ Bundle make_bundle(const Scene& scene, const Setup& setup) {
 
   wgsl::Plan plan(setup.layout, sizes, wgsl::engine_tracers());
   std::vector<wgsl::Op> show = plan.add(setup.solver.report.steps());
-  show.push_back(plan.add_files("show", {"space", "show"}));
-  const wgsl::Op inspect = plan.add_files("inspect", {"space", "bins", "runs", "inspect"});
+  const std::string material = material_reader(setup, sizes);
+  show.push_back(plan.add_files("show", {"space", "show"}, material));
+  const wgsl::Op inspect =
+      plan.add_files("inspect", {"space", "bins", "runs", "inspect"}, material);
 
   wgsl::State state;
   Common<float> globals{.settings = setup.settings, .timeline = setup.timeline};

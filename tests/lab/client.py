@@ -49,23 +49,26 @@ class Frame:
     steps: int
     dt: float
     step_seconds: float
+    unconverged: int
     positions: np.ndarray
     speeds: np.ndarray
     densities: np.ndarray
     pressures: np.ndarray
+    materials: np.ndarray
     ids: np.ndarray
     poses: np.ndarray  # For each solid and axis: where that points, and the shift along it.
 
 
 def fetch_frame(lab, query=""):
     numbers = np.frombuffer(fetch(lab, f"api/frame{query}"), "<f4")
-    time, shown, total, steps, dt, step_seconds, solids, _ = numbers[:8]
+    time, shown, total, steps, dt, step_seconds, solids, unconverged = numbers[:8]
     both = numbers[8 : 8 + 8 * int(shown)].reshape(2, int(shown), 4)
     poses = numbers[8 + both.size :].reshape(int(solids), 3, 4)
     places, readings = both[:, both[1, :, 3].argsort()]
-    densities, pressures, _, ids = readings.T
-    header = (time, int(total), int(steps), dt, step_seconds)
-    return Frame(*header, places[:, :3], places[:, 3], densities, pressures, ids.astype(int), poses)
+    densities, pressures, tags, ids = readings.T
+    header = (time, int(total), int(steps), dt, step_seconds, int(unconverged))
+    fields = (places[:, :3], places[:, 3], densities, pressures, tags / 4, ids.astype(int))
+    return Frame(*header, *fields, poses)
 
 
 def carried(pose, point):

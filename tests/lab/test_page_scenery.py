@@ -1,6 +1,5 @@
 """Meshes, moving solids and openings on the page."""
 
-import io
 import math
 import tomllib
 from pathlib import Path
@@ -8,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 from client import carried
-from PIL import Image
 
 SPOUT = Path(__file__).with_name("spout.toml")
 PAUSED = "#count=160&paused=yes"
@@ -40,16 +38,7 @@ def pose(visitor, solid):
 
 def is_yellow(visitor, *points):
     """Whether the picture has the first free body's colour at each point of the scene."""
-    picture = Image.open(io.BytesIO(visitor.screenshot())).convert("RGB")
-    stage, eye = visitor.ask("[lab.experiment.camera.stage, lab.experiment.camera.pose]")
-    found = []
-    for point in points:
-        offset = (np.array(point) - stage["center"]) * stage["scale"] - eye["eye"]
-        right, up, depth = (offset @ eye[axis] for axis in ("right", "up", "forward"))
-        x, y = 0.5 + 0.5 * np.array([right, -up]) / depth / eye["lens"]
-        red, green, blue = picture.getpixel(visitor.spot(x, y))
-        found.append(red > green > 1.3 * blue)
-    return found
+    return [red > green > 1.3 * blue for red, green, blue in visitor.colors_at(*points)]
 
 
 def test_the_browser_emits_deletes_and_moves_solids(visitor, start_lab):
@@ -102,10 +91,8 @@ def test_emitters_wait_when_the_browser_is_full(visitor, start_lab):
 
 def test_the_saved_scene_keeps_every_key(visitor, start_lab, riada, tmp_path):
     visitor.open(start_lab(SPOUT).url + PAUSED + "&viscosity=0.25")
-    with visitor.page.expect_download() as download:
-        visitor.press("Save as scene")
-    download.value.save_as(tmp_path / "saved.toml")
-    saved, own = tomllib.loads((tmp_path / "saved.toml").read_text()), visitor.ask("source.about")
+    saved = tomllib.loads(visitor.save_scene(tmp_path / "saved.toml"))
+    own = visitor.ask("source.about")
     for key in ("solid", "emitter", "sink", "absorber"):
         assert saved[key] == own["scene"][key]
     assert saved["materials"]["water"]["kinematic_viscosity"] == 0.25

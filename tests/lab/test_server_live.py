@@ -55,9 +55,7 @@ def test_it_runs_past_the_duration_and_never_ahead_of_the_clock(live):
     assert frame.step_seconds > 0
     status = fetch_json(live, "api/status")
     assert status["error"] is None
-    assert {"sort", "plain_momentum"} < {
-        p["name"] for p in status["passes"] if p["seconds"] > 0
-    }
+    assert {"sort", "plain_momentum"} < {p["name"] for p in status["passes"] if p["seconds"] > 0}
 
 
 def test_a_paused_run_moves_by_single_steps_only(live):

@@ -59,22 +59,21 @@ def test_a_preset_runs_and_keeps_its_fluid(riada, lab, tmp_path, path):
 
 def test_the_export_holds_every_state_near_its_nominal_count(exported_site):
     for preset in json.loads((exported_site / "lab.json").read_text())["presets"]:
-        particle_bytes = set()
         for count in preset["counts"]:
             stem = exported_site / "states" / preset["name"] / str(count)
             state = json.loads(stem.with_suffix(".json").read_text())
             about = state["about"]
             plan = state["plan"]
             assert plan["count"] == about["particles"]
-            room = (
-                plan["capacity"] / (9 / 8) - 5 * plan["layer"] if plan["layer"] else plan["count"]
-            )
+            room = plan["capacity"] - plan["layer"]
+            if plan["layer"] and "sink" in about["scene"]:
+                room = plan["capacity"] / (9 / 8) - 5 * plan["layer"]
             assert room == pytest.approx(count, rel=0.12)
             assert about["dimensions"] == preset["dimensions"]
             assert about["warnings"] == []
             raw = gzip.decompress(stem.with_suffix(".bin").read_bytes())
-            particle_bytes.add((len(raw) - plan["buffers"]["lookups"]) / about["particles"])
-        assert len(particle_bytes) == 1
+            records = len(plan["records"]) * about["particles"]
+            assert len(raw) == 16 * records + plan["buffers"]["lookups"]
 
 
 def test_the_export_is_what_the_server_gives(lab, exported_site):

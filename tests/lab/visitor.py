@@ -1,9 +1,12 @@
 """Drives the lab's page in the system's Chromium, whose WebGPU runs in software."""
 
 import contextlib
+import io
 import shutil
 import time
 
+import numpy as np
+from PIL import Image
 from playwright.sync_api import sync_playwright
 
 # With fewer of these, compute works but drawing loses the device.
@@ -120,3 +123,22 @@ class Visitor:
         self.between_frames("null")
         self.wait_until("lab.isSharp")
         return self.page.screenshot(**options)
+
+    def colors_at(self, *points):
+        """Red, green and blue in the picture, at each point of the scene."""
+        picture = Image.open(io.BytesIO(self.screenshot())).convert("RGB")
+        stage, eye = self.ask("[lab.experiment.camera.stage, lab.experiment.camera.pose]")
+        found = []
+        for point in points:
+            offset = (np.array(point) - stage["center"]) * stage["scale"] - eye["eye"]
+            right, up, depth = (offset @ eye[axis] for axis in ("right", "up", "forward"))
+            x, y = 0.5 + 0.5 * np.array([right, -up]) / depth / eye["lens"]
+            found.append(picture.getpixel(self.spot(x, y)))
+        return found
+
+    def save_scene(self, path):
+        """Returns the file's text."""
+        with self.page.expect_download() as download:
+            self.press("Save as scene")
+        download.value.save_as(path)
+        return path.read_text(encoding="utf-8")

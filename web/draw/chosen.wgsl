@@ -8,7 +8,7 @@ const CHOSEN = 3.0;
 
 @compute @workgroup_size(256)
 fn find_chosen(@builtin(global_invocation_id) thread: vec3u) {
-  if thread.x < arrayLength(&readings) && readings[thread.x].z == CHOSEN {
+  if thread.x < arrayLength(&readings) && readings[thread.x].z % 4 == CHOSEN {
     chosen = places[thread.x];
   }
 }

@@ -25,7 +25,10 @@ struct View {
   cell_size: vec4f, // In metres, as are the next two.
   cell_corner: vec4f,
   cell_span: vec4f,
+  materials: f32,
+  by_material: f32,
   palette: array<vec4f, 6>,
+  tints: array<vec4f, 64>, // Of each material.
 }
 
 // scenery.js fills this. Its shape is in its own axes.
@@ -61,6 +64,7 @@ struct Node {
 @group(1) @binding(1) var picture: texture_2d<f32>; // Alpha is the depth of the scenery.
 @group(1) @binding(2) var field: texture_2d<f32>; // The amount of fluid, and that times its speed.
 @group(1) @binding(3) var shade: texture_2d<f32>; // The fluid as the light sees it.
+@group(1) @binding(4) var dye: texture_2d<f32>; // Tints times their amounts, and the sum of those.
 
 const PI = 3.14159265;
 const FAR = 64.0;
@@ -68,7 +72,6 @@ const SUN = vec3f(-0.40, 0.34, 0.851);
 const SUN_RIGHT = vec3f(0.648, 0.762, 0.0);
 const SUN_UP = vec3f(-0.648, 0.551, -0.525);
 const SUN_REACH = 1.15;
-const ABSORPTION = vec3f(11.0, 2.9, 1.7); // Per stage unit.
 
 struct Screen {
   @builtin(position) pixel: vec4f,
@@ -87,6 +90,21 @@ fn is_flat() -> bool {
 
 fn look_up(image: texture_2d<f32>, uv: vec2f) -> vec4f {
   return textureSampleLevel(image, smoothly, uv, 0);
+}
+
+fn tint_of(material: u32) -> vec3f {
+  return pow(view.tints[material].rgb, vec3f(2.2));
+}
+
+// Of all the liquid at a point of the picture. With one material, no dye is drawn.
+fn tint_at(uv: vec2f) -> vec3f {
+  let found = look_up(dye, uv) + 1e-4 * vec4f(tint_of(0), 1);
+  return found.rgb / found.a;
+}
+
+// Per stage unit.
+fn absorption(tint: vec3f) -> vec3f {
+  return 1.7 - 2.2 * log(tint);
 }
 
 fn depth_at(pixel: vec2f) -> f32 {

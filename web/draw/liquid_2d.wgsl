@@ -1,10 +1,5 @@
 // Shades the fluid's field as a slab of water that is lit from above and rounded at its edges.
 
-const SHALLOW = vec3f(0.012, 0.42, 0.80);
-const DEEP = vec3f(0.001, 0.016, 0.12);
-const CURRENT = vec3f(0.10, 0.75, 0.85);
-const FOAM = vec3f(0.80, 0.95, 1.0);
-
 // 1 in the bulk. Near a wall, it makes up for the blots that the wall leaves out.
 fn fullness(uv: vec2f, wall: f32) -> f32 {
   return look_up(field, uv).r / mix(0.45, 1.0, smoothstep(-0.2, 1.4, wall / view.spacing));
@@ -57,14 +52,19 @@ fn liquid_2d(screen: Screen) -> @location(0) vec4f {
   let speed = amount.g / amount.r;
   let bend = vec2f(0.25 * ripple, 0.02 * water) - 3 * normal.xy * step;
   let beneath = look_up(picture, uv + bend).rgb;
-  var color = mix(DEEP, SHALLOW, exp(-9 * water)) + beneath * vec3f(0.3, 1.8, 2.4);
+  let tint = tint_at(uv);
+  let shallow = 0.8 * tint;
+  let foam = pow(tint, vec3f(0.06));
+  // Materials must stay distinct, however deep they lie.
+  let deep = select(0.12 * tint * tint * tint, 0.3 * tint * tint, view.materials > 1);
+  var color = mix(deep, shallow, exp(-9 * water)) + 2.4 * beneath * sqrt(tint);
   let speck = amount.a * (0.10 + 0.9 * min(speed, 0.6));
-  color += CURRENT * (0.55 * smoothstep(0.02, 1.0, speed) + speck);
-  color = mix(color, FOAM, smoothstep(0.3, 1.2, speed) * (1 - smoothstep(0.45, 1.0, full)) * 0.7);
+  color += 0.85 * pow(tint, vec3f(0.4)) * (0.55 * smoothstep(0.02, 1.0, speed) + speck);
+  color = mix(color, foam, smoothstep(0.3, 1.2, speed) * (1 - smoothstep(0.45, 1.0, full)) * 0.7);
 
   let gleam = pow(saturate(dot(normal, normalize(vec3f(-0.25, 0.8, 0.6)))), 10);
   let outline = exp(-0.6 * max(inward, 0) / view.line_width);
-  color += FOAM * (0.55 * gleam * edge + 0.35 * outline);
-  let halo = SHALLOW * 0.12 * smoothstep(0.02, 1.2 * level, amount.r);
+  color += foam * (0.55 * gleam * edge + 0.35 * outline);
+  let halo = shallow * 0.12 * smoothstep(0.02, 1.2 * level, amount.r);
   return vec4f(mix(behind.rgb + halo, color, cover), behind.a);
 }

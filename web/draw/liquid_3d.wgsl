@@ -1,9 +1,5 @@
 // Shades the smoothed depth as water (van der Laan, Green and Sainz 2009).
 
-const SCATTERED = vec3f(0.001, 0.115, 0.26);
-const FLOOR_GLOW = vec3f(0.10, 0.42, 0.75);
-const FOAM = vec3f(0.52, 0.95, 1.2);
-
 fn surface_at(pixel: vec2f) -> vec3f {
   return view.eye + depth_at(pixel) * ray_through(pixel / view.pixels);
 }
@@ -80,22 +76,24 @@ fn liquid_3d(screen: Screen) -> @location(0) vec4f {
   let through = look_up(picture, uv_of(point + bent * min(0.7 * thickness, 0.22)));
   let beneath = select(behind.rgb, through.rgb, through.a > depth);
 
-  let light = exp(-0.9 * ABSORPTION * fluid_above(point + 0.05 * bent));
-  let glow = SCATTERED * (0.22 + 1.3 * light) * (0.75 + 0.45 * dot(normal, SUN));
-  let clear = exp(-ABSORPTION * (thickness + 0.04));
+  let tint = tint_at(screen.uv);
+  let scattered = 0.26 * pow(tint, vec3f(1.25));
+  let light = exp(-0.9 * absorption(tint) * fluid_above(point + 0.05 * bent));
+  let glow = scattered * (0.22 + 1.3 * light) * (0.75 + 0.45 * dot(normal, SUN));
+  let clear = exp(-absorption(tint) * (thickness + 0.04));
   var color = beneath * clear + glow * (1 - exp(-2.5 * thickness - 0.7));
   // A drop is a lens, and shows the bright floor at its top.
   let cosine = -dot(direction, normal);
-  color += clear * FLOOR_GLOW * pow(saturate(1 - cosine), 2) * saturate(0.6 + normal.z);
+  color += clear * 0.75 * sqrt(tint) * pow(saturate(1 - cosine), 2) * saturate(0.6 + normal.z);
 
   // Fast water is full of air where it is thin, or where it bulges into drops and crests.
   let speed = amount.g / max(amount.r, 1e-5);
   let thin = exp(-0.5 * amount.r / view.spacing);
   let crest = bulge * (1 - pressed);
   let froth = smoothstep(0.15, 0.8, speed) * (0.06 * thin + 0.6 * crest * crest);
-  color = mix(color, FOAM * (0.8 + 0.3 * dot(normal, SUN)), froth);
+  color = mix(color, 1.2 * pow(tint, vec3f(0.2)) * (0.8 + 0.3 * dot(normal, SUN)), froth);
   let glint = pow(saturate(dot(normal, normalize(SUN - 1.6 * direction))), 70);
-  color += crest * (1.3 * glint + 0.5 * SCATTERED);
+  color += crest * (1.3 * glint + 0.5 * scattered);
 
   let mirror = surroundings(reflect(direction, normal));
   return vec4f(mix(color, mirror, reflectance(cosine) * (1 - 0.7 * pressed)), behind.a);

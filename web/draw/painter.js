@@ -13,6 +13,7 @@ import { VIEW_BYTES } from "./uniforms.js";
  * @property {GPUTextureView} [picture]
  * @property {GPUTextureView} [field]
  * @property {GPUTextureView} [shade]
+ * @property {GPUTextureView} [dye]
  * @property {GPULoadOp} [order] Turns the depth test on.
  * @property {GPULoadOp} [color]
  */
@@ -80,12 +81,14 @@ export class Painter {
     /** @param {GPUTextureFormat} format @param {number[]} size */
     const pair = (format, size) => [one(format, size), one(format, size)];
     const full = [this.canvas.width, this.canvas.height];
+    const half = full.map((pixels) => Math.ceil(pixels / 2));
     return {
       blank: one(COLOR_FORMAT, [1, 1]),
       order: one(ORDER_FORMAT, full),
       pictures: pair(COLOR_FORMAT, full),
       depths: pair(DEPTH_FORMAT, full),
-      fields: pair(COLOR_FORMAT, full.map((pixels) => Math.ceil(pixels / 2))),
+      fields: pair(COLOR_FORMAT, half),
+      dye: one(COLOR_FORMAT, half),
       shades: pair(COLOR_FORMAT, [SHADE_PIXELS, SHADE_PIXELS]),
     };
   }
@@ -112,13 +115,13 @@ export class Painter {
   }
 
   /** @param {GPURenderPipeline} pipeline @param {GPUTextureView} target @param {Inputs} inputs */
-  #open(pipeline, target, { depths, picture, field, shade, order, color = "clear" }) {
+  #open(pipeline, target, { depths, picture, field, shade, dye, order, color = "clear" }) {
     const pass = this.encoder.beginRenderPass({
       colorAttachments: [{ view: target, loadOp: color, storeOp: "store" }],
       depthStencilAttachment: order &&
         { view: this.targets.order, depthLoadOp: order, depthClearValue: 1, depthStoreOp: "store" },
     });
-    const textures = [depths, picture, field, shade].map((view) => view ?? this.targets.blank);
+    const textures = [depths, picture, field, shade, dye].map((view) => view ?? this.targets.blank);
     pass.setPipeline(pipeline);
     pass.setBindGroup(0, this.#buffers);
     pass.setBindGroup(1, this.bind(this.pipelines.layouts.textures, textures));

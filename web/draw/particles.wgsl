@@ -14,6 +14,7 @@ struct Particle {
   density: f32,
   pressure: f32,
   mark: f32,
+  material: u32,
   id: u32,
   exists: bool,
 }
@@ -39,7 +40,8 @@ fn particle_at(corner: Corner) -> Particle {
     place.w,
     reading.x,
     reading.y,
-    reading.z * view.inspecting,
+    f32(u32(reading.z) % 4) * view.inspecting,
+    u32(reading.z) / 4,
     u32(reading.w),
     index < u32(view.count),
   );
@@ -63,7 +65,7 @@ fn color_of(particle: Particle) -> vec3f {
   let share = dot(view.quantity, vec4f(particle.speed, particle.density, particle.pressure, 1));
   let place = 4.999 * saturate(share);
   let color = mix(view.palette[u32(place)].rgb, view.palette[u32(place) + 1].rgb, fract(place));
-  return pow(color, vec3f(2.2)) * (1 - 0.55 * view.inspecting);
+  return mix(pow(color, vec3f(2.2)), tint_of(particle.material), view.by_material) * (1 - 0.55 * view.inspecting);
 }
 
 @vertex
@@ -115,14 +117,30 @@ fn blot_weight(radius: f32) -> f32 {
   return 3 / PI * pow(view.spacing / radius, 2) * select(view.spacing, 1, is_flat());
 }
 
+fn blot_radius(particle: Particle) -> f32 {
+  return visible(particle, select(1.4, 1.7, is_flat()) * view.spacing, 3);
+}
+
 @vertex
 fn place_blot(corner: Corner) -> Quad {
   let particle = particle_at(corner);
-  let radius = visible(particle, select(1.4, 1.7, is_flat()) * view.spacing, 3);
+  let radius = blot_radius(particle);
   let speed = min(particle.speed / view.reference_speed, 4);
   // A few particles in a hundred, picked by a hash of the id, show the flow inside as specks.
   let speck = f32((particle.id * particle.id * 2654435761u) >> 24 < 9);
   return facing_eye(particle, radius, vec4f(blot_weight(radius) * vec2f(1, speed), 0, speck));
+}
+
+@vertex
+fn place_dye(corner: Corner) -> Quad {
+  let particle = particle_at(corner);
+  return facing_eye(particle, 1.15 * blot_radius(particle), vec4f(tint_of(particle.material), 1));
+}
+
+// It fades steeply, so that materials meet in a line.
+@fragment
+fn add_dye(quad: Quad) -> @location(0) vec4f {
+  return quad.value * pow(saturate(1 - dot(quad.corner, quad.corner)), 5);
 }
 
 @vertex

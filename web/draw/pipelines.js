@@ -30,6 +30,7 @@ function makeLayouts(device) {
       filtered,
       filtered,
       filtered,
+      filtered,
     ]),
   };
 }
@@ -134,6 +135,7 @@ export async function compilePipelines(device, canvasFormat) {
     dots: quads("place_dot", "paint_dot", laidOver, ordered("less-equal")),
     magnifiedDots: quads("place_magnified_dot", "paint_dot", laidOver, ordered("less-equal")),
     blots: quads("place_blot", "add_blot", summed),
+    dyes: quads("place_dye", "add_dye", summed),
     shadows: quads("place_shadow", "add_blot", summed),
     balls: quads("place_ball", "measure_ball", { format: DEPTH_FORMAT }, ordered("less")),
     blurField: bothAxes("blur_field"),

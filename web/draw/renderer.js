@@ -90,14 +90,17 @@ export class Renderer {
 
     painter.scatter(pipelines.blots, field);
     painter.filter(pipelines.blurField, fields, "field");
+    const dye = shot.tints.length > 1 ? painter.targets.dye : undefined;
+    if (dye) painter.scatter(pipelines.dyes, dye);
+    const inputs = { picture, field, shade, dye };
     if (deep) {
       painter.scatter(pipelines.balls, depths[0], { field, order: "load" });
       for (const round of pipelines.smoothDepth) painter.filter(round, depths, "depths");
-      painter.cover(pipelines.liquid3d, pictures[1], { picture, field, shade, depths: depths[0] });
+      painter.cover(pipelines.liquid3d, pictures[1], { ...inputs, depths: depths[0] });
     } else {
       painter.cover(pipelines.soak, shade, { field });
       painter.filter(pipelines.blurShade, shades, "field");
-      painter.cover(pipelines.liquid2d, pictures[1], { picture, field, shade });
+      painter.cover(pipelines.liquid2d, pictures[1], inputs);
     }
     painter.present(pipelines.finish, pictures[1]);
   }

@@ -54,7 +54,8 @@ fn daylight(point: vec3f, normal: vec3f) -> vec3f {
     }
   }
   let water = fluid_above(point);
-  let filtered = exp(-0.6 * ABSORPTION * water) * mix(0.55 * caustic(point), 1.0, exp(-45 * water));
+  let passed = exp(-0.6 * absorption(tint_of(0)) * water);
+  let filtered = passed * mix(0.55 * caustic(point), 1.0, exp(-45 * water));
   let fill = pow(saturate(0.3 + 0.7 * dot(normal, FILL)), 2) * vec3f(0.70, 0.72, 0.78);
   return sky * (vec3f(0.10, 0.17, 0.28) + fill) + sun * vec3f(0.95, 0.92, 0.86) * filtered;
 }

@@ -4,7 +4,7 @@ import { scaled } from "../vectors.js";
 
 /** @import { Shot } from "../types.js" */
 
-export const VIEW_BYTES = 18 * 16;
+export const VIEW_BYTES = (19 + 64) * 16;
 
 /**
  * @param {Shot} shot
@@ -17,6 +17,7 @@ export function packView(shot, canvas) {
   const props = about.solids.length + about.marks.length;
   const span = coloring.high - coloring.low;
   const weights = ["speed", "density", "pressure"].map((name) => +(name === coloring.name) / span);
+  const colors = [0, 1, 2, 3, 4, 5].map((k) => coloring.palette[k] ?? [0, 0, 0]);
   return new Float32Array([
     [...stage.center, stage.scale],
     [...pose.eye, about.dimensions],
@@ -30,6 +31,7 @@ export function packView(shot, canvas) {
     [...cells?.size ?? [1, 1, 1], 0],
     [...cells?.corner ?? [0, 0, 0], 0],
     [...cells?.counts?.map((count, axis) => count * cells.size[axis]) ?? [0, 0, 0], 0],
-    ...coloring.palette.map((color) => [...scaled(color, 1 / 255), 1]),
+    [shot.tints.length, +(coloring.name === "material"), 0, 0],
+    ...[...colors, ...shot.tints].map((color) => [...scaled(color, 1 / 255), 1]),
   ].flat());
 }

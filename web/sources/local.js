@@ -43,8 +43,12 @@ export class LocalSource {
     return this.fluid.isFull;
   }
 
-  get isInspecting() {
-    return this.fluid.isInspecting;
+  get unconverged() {
+    return this.fluid.unconverged;
+  }
+
+  get chosenMaterial() {
+    return this.fluid.chosenMaterial;
   }
 
   get cells() {

@@ -14,6 +14,7 @@ const fetchAbout = async () => (await fetchOk("api/about")).json();
 class RemoteSource {
   time = 0;
   dt = 0;
+  unconverged = 0;
   #arrays = { places: new Float32Array(), readings: new Float32Array() };
 
   /** @param {GPUDevice} device @param {About} about */
@@ -34,7 +35,7 @@ class RemoteSource {
   /** @param {string} url */
   async show(url) {
     const floats = new Float32Array(await (await fetchOk(url)).arrayBuffer());
-    const [time, count, total, , dt] = floats;
+    const [time, count, total, , dt, , , unconverged] = floats;
     const [places, readings] = [0, 1].map((k) =>
       floats.subarray(HEADER_FLOATS + 4 * count * k, HEADER_FLOATS + 4 * count * (k + 1))
     );
@@ -49,7 +50,7 @@ class RemoteSource {
       total,
       poses: floats.subarray(HEADER_FLOATS + 8 * count),
     });
-    Object.assign(this, { time, dt });
+    Object.assign(this, { time, dt, unconverged });
     this.#arrays = { places, readings };
   }
 

@@ -31,6 +31,11 @@ function notesOf(lab) {
   if (experiment.source.isFull) {
     notes.push("The emitters wait: there is no room for more particles.");
   }
+  const { unconverged } = experiment.source;
+  if (unconverged > 0) {
+    const solves = unconverged > 1 ? `${figure(unconverged)} pressure solves` : "A pressure solve";
+    notes.push(`${solves} did not converge. Raise solver.max_iterations or solver.tolerance.`);
+  }
   if (catalog.mode !== "play" || paused || pace.slowWindows < 2) return notes;
   if (isSoftware) notes.push("Slow motion: the browser runs WebGPU in software, without a GPU.");
   else if (lab.chosenCount) notes.push("Slow motion: choose fewer particles for real time.");

@@ -149,7 +149,8 @@ export function connectPanel(lab) {
     if (!lab.experiment) return;
     const { about, sliders: ranges } = lab.experiment;
     sliders = Object.entries(GROUPS).flatMap(([id, keys]) => {
-      const group = keys.map((key) => makeSlider(lab, key, ranges[key]));
+      const group = keys.filter((key) => ranges[key].min < ranges[key].max)
+        .map((key) => makeSlider(lab, key, ranges[key]));
       find(id).replaceChildren(...group.map(({ row }) => row));
       return group;
     });
@@ -157,6 +158,7 @@ export function connectPanel(lab) {
     document.body.dataset.dimensions = String(about.dimensions);
     write(find("title"), about.title);
     write(find("method"), about.method);
+    find("by-material").hidden = about.materials.length === 1;
     find("save").hidden = !about.scene;
   });
 

@@ -2,6 +2,7 @@
 
 import { duration, figure, find, make, write } from "./elements.js";
 
+/** @import { Experiment } from "../experiment.js" */
 /** @import { Lab } from "../lab.js" */
 /** @import { Coloring, Measures } from "../types.js" */
 
@@ -12,6 +13,15 @@ function showLegend({ name, unit, low, high, palette }) {
   write(find("legend-high"), figure(high));
   const stops = palette.map((color) => `rgb(${color.join(" ")})`);
   find("legend-bar").style.background = `linear-gradient(90deg, ${stops.join(", ")})`;
+}
+
+/** @param {Experiment} experiment */
+function listMaterials({ about, tints }) {
+  find("materials").replaceChildren(...about.materials.map(({ name }, k) => {
+    const item = make("li", {}, name);
+    item.style.setProperty("--tint", `rgb(${tints[k].join(" ")})`);
+    return item;
+  }));
 }
 
 /** More digits would only flicker. @param {number} value */
@@ -48,16 +58,23 @@ export function connectReadout(lab) {
     lab.later(() => lab.measure());
   });
 
+  lab.addEventListener("open", () => lab.experiment && listMaterials(lab.experiment));
+
   let shown = lab.measures;
   lab.addEventListener("change", () => {
     if (!lab.experiment) return;
-    const { source, view, coloring, showsCells } = lab.experiment;
+    const { about, source, view, coloring, showsCells } = lab.experiment;
     write(find("particles"), figure(source.particles.total));
     write(find("frame-rate"), rate(lab.paused ? NaN : lab.pace.framesPerSecond));
     write(find("speed"), rate(lab.paused ? NaN : lab.pace.speed));
     find("inspector").hidden = !showsCells || source.particles.count === 0;
-    find("legend").hidden = view === "liquid";
-    if (view !== "liquid") showLegend(coloring);
+    const several = about.materials.length > 1;
+    const chosen = several && about.materials[source.chosenMaterial ?? -1];
+    write(find("chosen"), chosen ? `Chosen: ${chosen.name}` : "Chosen");
+    const hasScale = view !== "liquid" && coloring.name !== "material";
+    find("legend").hidden = !hasScale;
+    find("materials").hidden = hasScale || !several;
+    if (hasScale) showLegend(coloring);
     if (shown !== lab.measures) showMeasures(shown = lab.measures, source.dt);
   });
 }

@@ -11,8 +11,32 @@ namespace {
 
 using namespace wgsl;
 
-/// So many rounds of a loop go into one submission. The GPU runs it while the next is encoded.
-constexpr std::uint32_t rounds_per_submission = 8;
+/// So many dispatches go into one submission. The GPU runs it while the next is encoded.
+constexpr std::size_t dispatches_per_submission = 64;
+constexpr std::uint32_t longest_batch = 256;
+constexpr std::uint32_t longest_nesting_batch = 8;  // A stall within wastes the rest of it.
+
+/// A program, and the rounds that each of its loops is expected to take.
+struct Routine {
+  std::vector<Program::Step> steps;
+  std::vector<Op> ops;
+  std::array<std::uint32_t, most_loops> expected{};
+
+  /// An outermost loop will be as long as last time. One within gets a margin, and forgets slowly.
+  void learn(const State& state, const std::vector<Op>& among, bool nested) {
+    for (const Op& op : among) {
+      if (op.body.empty()) continue;
+      const std::uint32_t peak = state.peaks[op.loop];
+      learn(state, op.body, true);
+      if (peak == 0 && state.stalled != 0) continue;  // It may not have had its turn.
+      std::uint32_t& rounds = expected[op.loop];
+      if (nested)
+        rounds = std::max(peak + (peak + 3) / 4, rounds * 7 / 8);
+      else if (peak > 0 && state.rounds[op.loop] == 0)
+        rounds = peak;
+    }
+  }
+};
 
 class WebGpuExecutor final : public Executor {
  public:
@@ -58,16 +82,22 @@ class WebGpuExecutor final : public Executor {
   }
 
   void run(const Program& program) override {
-    auto known = std::find_if(programs_.begin(), programs_.end(),
-                              [&](const auto& entry) { return entry.first == program.steps(); });
-    if (known == programs_.end())
-      known = programs_.emplace(known, program.steps(), plan_.value().add(program.steps()));
+    auto known = std::ranges::find(routines_, program.steps(), &Routine::steps);
+    if (known == routines_.end())
+      known = routines_.insert(known, {program.steps(), plan_.value().add(program.steps())});
     while (dispatches_.size() < plan_->kernels().size()) {
       dispatches_.push_back(gpu_->compile(plan_->kernels()[dispatches_.size()], buffers_));
     }
-    gpu_->write(buffers_.at("state"), 0, std::as_bytes(std::span(&state_, 1)));
-    play(known->second);
-    fetch_state();
+    std::uint32_t stalled = 0;
+    do {
+      state_.skipping = state_.stalled = 0;
+      state_.peaks = {};
+      gpu_->write(buffers_.at("state"), 0, std::as_bytes(std::span(&state_, 1)));
+      play(*known, known->ops, stalled);
+      fetch_state();
+      known->learn(state_, known->ops, false);
+      stalled = state_.stalled;
+    } while (stalled != 0);
   }
 
   [[nodiscard]] std::size_t peak_bytes() const override {
@@ -81,7 +111,7 @@ class WebGpuExecutor final : public Executor {
     const std::vector<float> rows = read_rows();
     sizes_ = {capacity, gauges.size(), layout_.grid.bins()};
     plan_.emplace(layout_, sizes_, tracers_);
-    programs_.clear();
+    routines_.clear();
     dispatches_.clear();
     buffers_.clear();
     const auto bytes = buffer_sizes(layout_, sizes_);
@@ -128,25 +158,26 @@ class WebGpuExecutor final : public Executor {
     });
   }
 
-  void play(const std::vector<Op>& ops) {
+  /// Passes over all that comes before the loop that has `stalled`, and clears that there.
+  void play(const Routine& routine, const std::vector<Op>& ops, std::uint32_t& stalled) {
     for (const Op& op : ops) {
-      if (op.body.empty())
+      if (!op.body.empty() && stalled <= op.loop + 1) {
+        const std::uint32_t batch = batch_of(op, routine.expected[op.loop], stalled != 0);
+        if (stalled == op.loop + 1) stalled = 0;
+        for (std::uint32_t round = 0; round < batch; ++round) play(routine, op.body, stalled);
+      } else if (stalled == 0) {
         pending_.push_back(&dispatches_[op.kernel]);
-      else
-        play_loop(op);
+        if (pending_.size() == dispatches_per_submission) gpu_->submit(std::exchange(pending_, {}));
+      }
     }
   }
 
-  /// The first batch is as long as the loop was last time. Rounds past its end cost little.
-  void play_loop(const Op& loop) {
-    for (std::uint32_t batch = std::clamp(state_.rounds.at(loop.depth), 1U, 256U); batch > 0;) {
-      for (std::uint32_t round = 1; round <= batch; ++round) {
-        play(loop.body);
-        if (round % rounds_per_submission == 0) gpu_->submit(std::exchange(pending_, {}));
-      }
-      fetch_state();
-      batch = state_.skipping != 0 ? 0 : std::min(state_.rounds[loop.depth] / 4 + 1, 256U);
-    }
+  [[nodiscard]] std::uint32_t batch_of(const Op& loop, std::uint32_t expected, bool resumed) const {
+    const std::uint32_t done = state_.rounds[loop.loop];
+    const std::uint32_t wanted =
+        resumed ? std::max(expected, done + done / 2 + 2) - done : expected;
+    const bool nests = std::ranges::any_of(loop.body, [](auto& op) { return !op.body.empty(); });
+    return std::min(wanted, nests ? longest_nesting_batch : longest_batch);
   }
 
   void fetch_state() {
@@ -165,7 +196,7 @@ class WebGpuExecutor final : public Executor {
   std::optional<Plan> plan_;
   std::deque<Dispatch> dispatches_;
   std::vector<const Dispatch*> pending_;
-  std::vector<std::pair<std::vector<Program::Step>, std::vector<Op>>> programs_;
+  std::vector<Routine> routines_;
 };
 
 }  // namespace

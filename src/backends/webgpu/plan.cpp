@@ -1,5 +1,7 @@
 #include "backends/webgpu/plan.hpp"
 
+#include <stdexcept>
+
 #include "neighbors/sort.hpp"
 #include "riada/error.hpp"
 
@@ -91,13 +93,14 @@ Plan::Plan(Layout layout, const Sizes& sizes, KernelTable<Tracer> tracers)
 
 std::vector<Op> Plan::add(const std::vector<Program::Step>& steps) {
   std::vector<Op> ops;
-  for (const Program::Step& step : steps) add_step(step, 0, ops);
+  loops_ = 0;
+  for (const Program::Step& step : steps) add_step(step, ops);
   scalars_ += std::exchange(maxima_, {});
   flush_scalars(ops);
   return ops;
 }
 
-void Plan::add_step(const Program::Step& step, int depth, std::vector<Op>& ops) {
+void Plan::add_step(const Program::Step& step, std::vector<Op>& ops) {
   using Kind = Program::Step::Kind;
   const auto scalar = [&](const std::string& statements) {
     scalars_ += std::exchange(maxima_, {}) + statements;
@@ -108,18 +111,20 @@ void Plan::add_step(const Program::Step& step, int depth, std::vector<Op>& ops) 
   }
   if (step.kind == Kind::when) {
     scalar(fmt::format("enter(word({}u) != 0.0);\n", step.word));
-    for (const Program::Step& inner : step.body) add_step(inner, depth, ops);
+    for (const Program::Step& inner : step.body) add_step(inner, ops);
     return scalar("leave();\n");
   }
   if (step.kind == Kind::repeat_until) {
-    scalar(fmt::format("enter(word({}u) == 0.0);\nstate.rounds[{}] = 0u;\n", step.word, depth));
+    scalar(fmt::format("enter(word({}u) == 0.0);\n", step.word));
     flush_scalars(ops);
-    Op loop{.depth = depth, .body = {}};
-    for (const Program::Step& inner : step.body) add_step(inner, depth + 1, loop.body);
-    scalar(fmt::format("end_round({}u, word({}u) != 0.0);\n", depth, step.word));
-    flush_scalars(loop.body);
-    ops.push_back(std::move(loop));
-    return scalar("leave();\n");
+    std::vector<Op> body;
+    for (const Program::Step& inner : step.body) add_step(inner, body);
+    if (loops_ == most_loops) throw std::logic_error("a Program has too many loops for WebGPU");
+    const std::uint32_t loop = loops_++;
+    scalar(fmt::format("end_round({}u, word({}u) != 0.0);\n", loop, step.word));
+    flush_scalars(body);
+    ops.push_back({.loop = loop, .body = std::move(body)});
+    return scalar(fmt::format("end_batch({}u);\n", loop));
   }
 
   const TracedPass traced = tracers_.at(step.pass.name)[layout_.dimensions - 2]();

@@ -7,13 +7,16 @@
 // nothing else. There is one in executor.cpp, and one in web/player.js.
 namespace riada::wgsl {
 
+constexpr std::uint32_t most_loops = 8;  // In one program.
+
 /// The buffer "state".
 struct State {
   std::array<float, most_globals> globals{};
   Tally tally;
   std::uint32_t skipping = 0;  ///< While it is not 0, every kernel does nothing.
-  std::uint32_t spare = 0;
-  std::array<std::uint32_t, 4> rounds{};
+  std::uint32_t stalled = 0;   ///< 1 more than the number of a loop whose batch was too short.
+  std::array<std::uint32_t, most_loops> peaks{};   ///< The most rounds that each loop has taken.
+  std::array<std::uint32_t, most_loops> rounds{};  ///< So far, of those that have not ended.
 };
 
 struct Kernel {
@@ -28,11 +31,14 @@ struct Kernel {
   std::array<std::uint32_t, 2> groups{1, 1};
 };
 
-/// A dispatch or, if it has a body, a loop. A player runs a loop's body in batches of any size
-/// until `State::skipping` is set, and may size the next batch by `State::rounds[depth]`.
+/// A dispatch or, if it has a body, a loop. A player guesses how many rounds each loop takes, and
+/// submits a whole program before it looks at the state. Rounds past a loop's end do nothing. If a
+/// loop needs more, it stalls, and all that follows does nothing. The player then clears
+/// `skipping`, `stalled` and `peaks`, and goes on with more rounds of that loop. So no result
+/// depends on the guesses.
 struct Op {
   std::size_t kernel = 0;
-  int depth = 0;
+  std::uint32_t loop = 0;  ///< Loops are numbered in the order in which their bodies end.
   std::vector<Op> body;
 };
 
@@ -78,7 +84,7 @@ class Plan {
   [[nodiscard]] const std::vector<Kernel>& kernels() const { return kernels_; }
 
  private:
-  void add_step(const Program::Step& step, int depth, std::vector<Op>& ops);
+  void add_step(const Program::Step& step, std::vector<Op>& ops);
   void add_sort(bool moves, std::vector<Op>& ops);
   void flush_scalars(std::vector<Op>& ops);
   Op add_kernel(std::string name, const std::string& code, std::size_t groups,
@@ -88,8 +94,9 @@ class Plan {
   Sizes sizes_;
   KernelTable<Tracer> tracers_;
   std::vector<Kernel> kernels_;
-  std::string scalars_;  ///< Statements for one thread, which will share a dispatch.
-  std::string maxima_;   ///< Statements that must come before the next of those.
+  std::uint32_t loops_ = 0;  ///< So far, in the program that is being added.
+  std::string scalars_;      ///< Statements for one thread, which will share a dispatch.
+  std::string maxima_;       ///< Statements that must come before the next of those.
 };
 
 }  // namespace riada::wgsl

@@ -8,7 +8,7 @@ struct Notes {
   neighbors: atomic<u32>,
   occupied_slots: atomic<u32>,
   shared_slots: atomic<u32>,
-  chosen_found: u32,
+  chosen_material: u32, // From 1. It stays 0 if that particle has gone.
 }
 
 @bind var<storage, read> record0: array<vec4u>;
@@ -28,7 +28,7 @@ fn visit_run(begin: u32, end: u32, sieve: Sieve) {
     let near = length(separation_of(record0[own], record0[j])) <= world.radius && within_a_lap(place_of(own), place_of(j));
     found += vec2u(1u, u32(near)) * u32(j != own);
     if record1[own].w == notes.chosen {
-      record4[j][2] = 1.0 + f32(near) + f32(j == own);
+      record4[j][2] = 4.0 * material_of(j) + 1.0 + f32(near) + f32(j == own);
     }
   }
 }
@@ -61,7 +61,7 @@ fn main(thread: Thread) {
     return;
   }
   if record1[own].w == notes.chosen {
-    notes.chosen_found = 1u;
+    notes.chosen_material = 1u + u32(material_of(own));
   }
   for_each_run(ticks_of(place_of(own)));
   if surveyed {

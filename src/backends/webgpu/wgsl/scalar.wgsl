@@ -15,13 +15,26 @@ fn enter(taken: bool) {
 }
 
 fn leave() {
-  state.skipping -= u32(state.skipping != 0u);
+  state.skipping -= u32(state.skipping != 0u && state.stalled == 0u);
 }
 
-fn end_round(depth: u32, done: bool) {
+fn end_round(k: u32, done: bool) {
   if state.skipping == 0u {
-    state.rounds[depth] += 1u;
+    let rounds = state.rounds[k / 4u][k % 4u] + 1u;
+    state.rounds[k / 4u][k % 4u] = rounds;
+    state.peaks[k / 4u][k % 4u] = max(state.peaks[k / 4u][k % 4u], rounds);
     state.skipping = u32(done);
+  }
+}
+
+// Leaves loop k, or stalls if it has not ended.
+fn end_batch(k: u32) {
+  if state.skipping == 0u {
+    state.skipping = 1u;
+    state.stalled = k + 1u;
+  } else if state.stalled == 0u {
+    state.rounds[k / 4u][k % 4u] = 0u;
+    leave();
   }
 }
 

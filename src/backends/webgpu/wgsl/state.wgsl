@@ -9,8 +9,9 @@ struct State {
   strays: u32,
   overflowed: u32,
   skipping: u32, // How many branches and loops that are not taken lie around this point.
-  spare: u32,
-  rounds: vec4u, // Of the loop at each depth.
+  stalled: u32,
+  peaks: array<vec4u, 2>,
+  rounds: array<vec4u, 2>,
 }
 
 struct World {
