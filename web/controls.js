@@ -55,7 +55,11 @@ export function slidersFor(about, supports) {
     tilt: slider("Tilt", "°", [-45, 0, 45]),
     viscosity: slider(`Viscosity${whose}`, "m²/s", [0, viscosity, thickest], { power: 3 }),
     stiffness: slider("Stiffness", "m²/s²", stiffnesses, { power: 2 }),
-    density: slider(`Rest density${whose}`, "kg/m³", scaled([0.8, 1, 1.4], density)),
+    density: slider(
+      `Rest density${whose}`,
+      "kg/m³",
+      scaled([isRigid ? 0.9 : 0.8, 1, 1.4], density),
+    ),
     support: slider("Smoothing radius", "spacings", [
       stops[0],
       +about.support.toFixed(4),

@@ -83,8 +83,8 @@ def test_the_controls_act_on_the_first_material_and_saving_keeps_all(tab, riada,
     tab.slide("Rest density of <b>oil", "Home")
     scene = tomllib.loads(tab.save_scene(tmp_path / "saved.toml"))
     assert scene["materials"] == {
-        "<b>oil": {"density": 400, "kinematic_viscosity": 0, "surface_tension": 30},
-        "2": {"density": 1200, "kinematic_viscosity": 0.01},
+        "<b>oil": {"density": 450, "kinematic_viscosity": 0, "surface_tension": 30},
+        "2": {"density": 1350, "kinematic_viscosity": 0.01},
     }
     assert [fluid["material"] for fluid in scene["fluid"]] == ["<b>oil", "2"]
     assert scene["solid"][0]["contact_angle"] == 60
