@@ -47,11 +47,15 @@ const std::vector<Number>& amounts_in(const Tensors& tensors, const std::string&
   return numbers;
 }
 
+const Directory<float>& directory_in(const std::vector<float>& rows) {
+  return *reinterpret_cast<const Directory<float>*>(rows.data());
+}
+
 /// The stretches of the stage's rows that change, under the names of their tensors.
 template <int D>
 std::map<std::string, std::vector<std::span<float>>> changing(std::vector<float>& rows) {
   using Shelves = Directory<float>;
-  const auto& directory = *reinterpret_cast<const Shelves*>(rows.data());
+  const auto& directory = directory_in(rows);
   std::map<std::string, std::vector<std::span<float>>> parts;
   for (int k = 0; k < static_cast<int>(directory.movers.count); ++k) {
     auto& barrier = row_in<Barrier<float, D>>(rows, &Shelves::barriers, k);
@@ -186,8 +190,7 @@ Particles load_particles(const Tensors& tensors, const Setup& setup, std::uint64
       particles.set_number(Velocity<float, 3>::info, i, a, velocities[3 * i + a]);
     }
   }
-  const double other_materials =
-      reinterpret_cast<const Directory<float>*>(setup.layout.stage->rows.data())->materials.count;
+  const double other_materials = directory_in(setup.layout.stage->rows).materials.count;
   for (const auto& [field, width, required] : setup.solver.carried) {
     const std::string name(field.name);
     if (!required && !tensors.contains(name)) continue;
