@@ -47,6 +47,14 @@ class RandomScene {
   /// That of a fall through the whole tank and of surface tension, m/s. Nothing is driven faster.
   [[nodiscard]] double speed() const { return speed_; }
 
+  /// Whether a point is in the tank, wherever that has been shaken to.
+  [[nodiscard]] bool holds(const Vector& point) const {
+    for (int a = periodic_ ? up() : 0; a < dimensions_; ++a) {
+      if (!(abs(point[a] / spacing_ - size_[a] / 2) < size_[a] / 2 + 3)) return false;
+    }
+    return true;
+  }
+
  private:
   // The standard's distributions differ between libraries.
   double between(double low, double high) {
@@ -115,15 +123,15 @@ class RandomScene {
 
   /// Returns whether it moves.
   bool draw_tank() {
-    const bool periodic = happens(0.25);
-    if (periodic) {
+    periodic_ = happens(0.25);
+    if (periodic_) {
       const std::array axes{true, dimensions_ == 3 && happens(0.5), false};
       add("[domain]\nmin = {}\nmax = {}\nperiodic = [{}]", vector({}, 1), vector(size_, spacing_),
           fmt::join(std::span(axes).first(dimensions_), ", "));
     }
     add("[[solid]]\nname = \"tank\"\ncontainer = true\nbox = {}", box({}, size_));
     draw_wall();
-    if (periodic || happens(0.75)) return false;
+    if (periodic_ || happens(0.75)) return false;
     draw_oscillation(4);
     return true;
   }
@@ -196,6 +204,7 @@ class RandomScene {
   int dimensions_;
   double spacing_ = 0;
   Point size_;
+  bool periodic_ = false;
   int materials_ = 1;
   double lightest_ = 1000;
   double capillarity_ = 0;  ///< The greatest surface tension over the least density, m³/s².

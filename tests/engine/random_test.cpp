@@ -24,6 +24,7 @@ void expect_sound(Simulation simulation, const RandomScene& scene) {
     for (const Pose& pose : frame.poses) {
       ASSERT_LT(length(point_of(pose.velocity)) / scene.speed(), 3)
           << "a body blows up by t = " << time;
+      ASSERT_TRUE(scene.holds(pose.center)) << "a body leaves the tank by t = " << time;
     }
   }
   const Census census = simulation.census();
