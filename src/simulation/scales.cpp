@@ -72,6 +72,14 @@ double greatest_fall(const Scene& scene) {
   return work;
 }
 
+/// The square of the speed that the fluid can gain by itself: by its fall, and by Laplace's
+/// pressure in a drop, which may be one that has broken off.
+double own_energy(const Scene& scene) {
+  const double drop = std::min(fluid_width(scene), 16 * scene.spacing);
+  return 2 * greatest_fall(scene) + 4 * range_of(scene, &Material::surface_tension).second /
+                                        (range_of(scene, &Material::density).second * drop);
+}
+
 }  // namespace
 
 Box fluid_bounds(const Scene& scene) {
@@ -141,12 +149,7 @@ double reference_speed(const Scene& scene, double start) {
         std::max(start, top_speed(solid, scene.dimensions, solid.velocity, solid.angular_velocity));
   // The middle of a pipe runs at up to twice the speed of its inlet.
   for (const Emitter& emitter : scene.emitters) start = std::max(start, 2 * top_speed(emitter));
-  // Laplace's pressure in a drop, which may be one that has broken off.
-  const double tautness = 4 * range_of(scene, &Material::surface_tension).second /
-                          (range_of(scene, &Material::density).second *
-                           std::min(fluid_width(scene), 16 * scene.spacing));
-  const double speed =
-      std::sqrt(power<2>(start + driven_speed(scene)) + 2 * greatest_fall(scene) + tautness);
+  const double speed = std::sqrt(power<2>(start + driven_speed(scene)) + own_energy(scene));
   return speed > 0 ? speed : fluid_width(scene) / scene.duration;
 }
 
@@ -161,8 +164,11 @@ double pressure_reach(const Scene& scene, bool sealed) {
 }
 
 double briskness(const Scene& scene, double speed) {
-  return std::sqrt(speed / std::max(speed, range_of(scene, &Material::kinematic_viscosity).second /
-                                               fluid_width(scene)));
+  // However thick a fluid is, its own weight gives it no more than the hydrostatic pressure.
+  const double imposed = std::sqrt(std::max(speed * speed - own_energy(scene) * (1 + 1e-9), 0.0));
+  const double stress =
+      imposed * range_of(scene, &Material::kinematic_viscosity).second / fluid_width(scene);
+  return speed / std::max(speed, std::sqrt(stress));
 }
 
 double sound_speed(const Scene& scene, double speed, double mach) {

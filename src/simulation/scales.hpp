@@ -24,7 +24,7 @@ double reference_speed(const Scene& scene, double start = 0);
 /// How far pressure must reach: to a free surface, or through all of a fluid that is sealed in.
 double pressure_reach(const Scene& scene, bool sealed);
 
-/// The root of the Reynolds number of a flow of `speed`, up to 1.
+/// The root of the dynamic pressure of a flow of `speed` over its viscous stress, up to 1.
 double briskness(const Scene& scene, double speed);
 
 /// The scene's own, or one that keeps a flow of `speed` at the Mach number `mach`.

@@ -85,6 +85,19 @@ solid = [{ box = { min = [0, 0], max = [0.03, 0.2] }, container = true }]
       0.1);
 }
 
+TEST_BOTH(LiquidFlow, OfPitchHardlyCreeps) {
+  Simulation simulation = start(R"(
+dimensions = 2
+spacing = 5e-5
+duration = 1
+materials.water.kinematic_viscosity = 1
+fluid = [{ box = { min = [0, 0], max = [0.0005, 0.0005] } }]
+solid = [{ box = { min = [-0.001, 0], max = [0.001, 0.001] }, container = true }]
+)");
+  simulation.advance_to(0.03);
+  EXPECT_LT(top_speed(simulation.frame().get()), 1e-4);  // A thousandth of that of a fall.
+}
+
 TEST_BOTH(LiquidFlow, OfAThickBarKeepsItsSpin) {
   Simulation simulation = start(R"(
 dimensions = 2
