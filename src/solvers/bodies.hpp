@@ -56,6 +56,7 @@ struct MoveSolids : ForEachItem {
   static constexpr std::string_view name = "move_solids";
   using Globals = Common<R>;
   static constexpr float dragged_depth = 0.3f;  // In units of the wet surface's width.
+  static constexpr float fastest = 0.75f;  // In spacings a step. The fastest flow expected has 0.6.
 
   RIADA_SHARED static void each(const Globals& g, const R& k, const auto& stage) {
     auto solid = SolidRows<R, D>::read(stage, k);
@@ -65,15 +66,25 @@ struct MoveSolids : ForEachItem {
     solid.barrier.carriage.axes = solid.barrier.goal.axes;
 
     const Settings<R>& settings = g.settings;
+    const Matrix<R, 3> axes = mover.rotation.template axes<3>();
+    mover.yield = build.yield(axes);
     const R area = take_total(stage, slot_of(k, Slot::wet)) * settings.template particle_mass<D>() /
                    (settings.rest_density * settings.radius);
-    const R per_depth = build.agility * area * settings.rest_density / settings.blend.least_ease;
-    const R dragged =
-        settings.rigid * flag<R>(g.clock.dt > 0.0f) * dragged_depth * (D == 3 ? sqrt(area) : area);
-    const R share = 1.0f / (1.0f + per_depth * dragged);
-    const R gripped = take_total(stage, slot_of(k, Slot::drag)) * (2 * drag_unit) *
-                      settings.template particle_mass<D>();
-    const R kick = g.kick() / (1.0f + build.agility * gripped);
+    const R per_depth = area * settings.rest_density / settings.blend.least_ease;
+    const R rigid = settings.rigid * flag<R>(g.clock.dt * area > 0.0f);
+    const R dragged = rigid * dragged_depth * per_depth * (D == 3 ? sqrt(area) : area);
+    const R share = 1.0f / (1.0f + build.agility * dragged);
+
+    // A free-slip body has no friction, but a thick fluid resists its way through all the same.
+    const R viscosity = g.thick * max(settings.viscosity, settings.blend.thickest);
+    const R gripped = max(take_total(stage, slot_of(k, Slot::drag)) * drag_unit *
+                              settings.template particle_mass<D>(),
+                          per_depth * viscosity * g.clock.dt / settings.spacing);
+    const auto& turns = mover.yield.rows;
+    const Vec<R, D>& corner = solid.barrier.shape.outer;
+    const R at_corner =
+        build.inverse_mass + dot(corner, corner) * max(max(turns[0][0], turns[1][1]), turns[2][2]);
+    const R kick = g.kick() / (1.0f + at_corner * gripped);
 
     const Wrench<R> sum = take_wrench(stage, k, Slot::fluid);
     const R energy = settings.template particle_mass<D>() * settings.stiffness;
@@ -82,13 +93,20 @@ struct MoveSolids : ForEachItem {
     mover.load = {(1.0f - share) * mover.load.force + share * force,
                   (1.0f - share) * mover.load.torque + share * torque};
 
-    const Matrix<R, 3> axes = mover.rotation.template axes<3>();
     const Vec<R, 3> wobble =
         inverse_or_zero(build.inverse_moment) * cross(build.momentum(axes, mover.spin), mover.spin);
     const Vec<R, 3> acceleration = build.inverse_mass * mover.load.force + g.template gravity<3>();
-    mover.yield = build.yield(axes);
-    mover.push(kick * build.along(acceleration),
-               kick * (mover.yield * (mover.load.torque + wobble)));
+    const Vec<R, 3> gain = kick * build.along(acceleration);
+    const Vec<R, 3> whirl = kick * (mover.yield * (mover.load.torque + wobble));
+
+    // A load that lags must not drive a light body on to a speed at which it would pass a wall.
+    const auto within_limit = [&](const Vec<R, 3>& now, const Vec<R, 3>& change, const R& limit) {
+      const R scale = min(max(limit, length(now)) * distance_of(now + change).inverse, 1.0f);
+      return select(rigid * (1.0f - scale) > 0.0f, scale * (now + change) - now, change);
+    };
+    const R top_speed = fastest * settings.spacing * g.clock.rest_pace;
+    mover.push(within_limit(mover.velocity, gain, top_speed),
+               within_limit(mover.spin, whirl, top_speed * distance_of(corner).inverse));
     solid.write(stage);
   }
 };

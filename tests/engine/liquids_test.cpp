@@ -318,5 +318,23 @@ solid = [{ box = { min = [0, 0], max = [0.0008, 0.0006] }, container = true },
   EXPECT_LT(length(point_of(simulation.poses()[1].velocity)), 0.001);
 }
 
+TEST_P(LiquidFlow, ThatIsThickHoldsABodyThatTipsOrSlips) {
+  for (const std::string wall : {"no-slip", "free-slip"}) {
+    Simulation simulation = start(R"(
+dimensions = 2
+spacing = 0.001
+duration = 0.1
+solver.method = "dfsph"
+materials.water.kinematic_viscosity = 1
+fluid = [{ box = { min = [0, 0], max = [0.02, 0.008] } }]
+solid = [{ box = { min = [0, 0], max = [0.02, 0.03] }, container = true },
+         { box = { min = [0.009, 0.0095], max = [0.012, 0.0145] }, density = 200, angular_velocity = 500 }]
+)",
+                                  {"solid.1.wall=" + wall});
+    simulation.advance_to(0.1);
+    EXPECT_NEAR(simulation.poses()[1].center[1], 0.0105, 0.002) << wall;
+  }
+}
+
 }  // namespace
 }  // namespace riada
