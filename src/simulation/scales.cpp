@@ -72,12 +72,15 @@ double greatest_fall(const Scene& scene) {
   return work;
 }
 
-/// The square of the speed that the fluid can gain by itself: by its fall, and by Laplace's
-/// pressure in a drop, which may be one that has broken off.
-double own_energy(const Scene& scene) {
-  const double drop = std::min(fluid_width(scene), 16 * scene.spacing);
-  return 2 * greatest_fall(scene) + 4 * range_of(scene, &Material::surface_tension).second /
-                                        (range_of(scene, &Material::density).second * drop);
+/// The fastest that solids and emitters move the fluid.
+double imposed_speed(const Scene& scene) {
+  double speed = 0;
+  for (const Solid& solid : scene.solids)
+    speed =
+        std::max(speed, top_speed(solid, scene.dimensions, solid.velocity, solid.angular_velocity));
+  // The middle of a pipe runs at up to twice the speed of its inlet.
+  for (const Emitter& emitter : scene.emitters) speed = std::max(speed, 2 * top_speed(emitter));
+  return speed;
 }
 
 }  // namespace
@@ -144,12 +147,12 @@ double top_speed(const Solid& solid, int dimensions, const Vector& velocity, con
 double top_speed(const Emitter& emitter) { return emitter.speed + extreme(emitter.variation); }
 
 double reference_speed(const Scene& scene, double start) {
-  for (const Solid& solid : scene.solids)
-    start =
-        std::max(start, top_speed(solid, scene.dimensions, solid.velocity, solid.angular_velocity));
-  // The middle of a pipe runs at up to twice the speed of its inlet.
-  for (const Emitter& emitter : scene.emitters) start = std::max(start, 2 * top_speed(emitter));
-  const double speed = std::sqrt(power<2>(start + driven_speed(scene)) + own_energy(scene));
+  // Laplace's pressure in a drop, which may be one that has broken off.
+  const double drop = std::min(fluid_width(scene), 16 * scene.spacing);
+  const double tautness = 4 * range_of(scene, &Material::surface_tension).second /
+                          (range_of(scene, &Material::density).second * drop);
+  const double given = std::max(start, imposed_speed(scene)) + driven_speed(scene);
+  const double speed = std::sqrt(given * given + 2 * greatest_fall(scene) + tautness);
   return speed > 0 ? speed : fluid_width(scene) / scene.duration;
 }
 
@@ -164,8 +167,8 @@ double pressure_reach(const Scene& scene, bool sealed) {
 }
 
 double briskness(const Scene& scene, double speed) {
-  // However thick a fluid is, its own weight gives it no more than the hydrostatic pressure.
-  const double imposed = std::sqrt(std::max(speed * speed - own_energy(scene) * (1 + 1e-9), 0.0));
+  // However thick a fluid is, its own weight and momentum give it no more pressure than a thin one.
+  const double imposed = imposed_speed(scene) + driven_speed(scene);
   const double stress =
       imposed * range_of(scene, &Material::kinematic_viscosity).second / fluid_width(scene);
   return speed / std::max(speed, std::sqrt(stress));
