@@ -81,7 +81,10 @@ struct MoveSolids : ForEachItem {
                               settings.template particle_mass<D>(),
                           per_depth * viscosity * g.clock.dt / settings.spacing);
     const auto& turns = mover.yield.rows;
-    const Vec<R, D>& corner = solid.barrier.shape.outer;
+    const Convex<R, D>& shape = solid.barrier.shape;
+    const auto corner = Vec<R, D>::of([&](int a) {  // A rod may run through a period without end.
+      return select(shape.period[a] > 0.0f, min(shape.outer[a], shape.period[a]), shape.outer[a]);
+    });
     const R at_corner =
         build.inverse_mass + dot(corner, corner) * max(max(turns[0][0], turns[1][1]), turns[2][2]);
     const R kick = g.kick() / (1.0f + at_corner * gripped);
