@@ -55,7 +55,7 @@ Solver make_classic(const Features& features) {
 
 constexpr int solved = RIADA_WORD(iteration.done);
 
-/// Gives the velocities that all forces would, had they no pressure solve to pass.
+/// Applies all the forces. Unless the step is staged, it also moves the particles.
 Program forces(const Features& features) {
   using namespace viscosity;
   Program program;
