@@ -214,6 +214,20 @@ void require_slow_emitters(const Scene& scene, double sound_speed) {
   }
 }
 
+/// Such a body would feel the liquid only through its pressure, which comes many steps too late.
+void require_grip(const Scene& scene, double time_step) {
+  const double viscosity = range_of(scene, &Material::kinematic_viscosity).second;
+  if (scene.solver.method != Method::dfsph || viscosity * time_step < 10 * power<2>(scene.spacing))
+    return;
+  for (const Solid& solid : scene.solids) {
+    if (!solid.body || solid.wall != Wall::free_slip) continue;
+    throw InputError(fmt::format(
+        "{}: dfsph cannot move a free-slip body in a liquid of {:g} m²/s at this spacing; "
+        "write wall = \"no-slip\", or take the method \"wcsph\"",
+        solid.source, viscosity));
+  }
+}
+
 void apply_formulas(const Scene& scene, std::vector<Seed>& seeds) {
   for (std::size_t k = 0; k < 3 * scene.fluids.size(); ++k) {
     const Fluid& fluid = scene.fluids[k / 3];
@@ -310,6 +324,7 @@ Setup prepare(const Scene& scene, Backend backend, Team& team) {
   setup.settings.closed = setup.settings.sealed * flag<float>(scene.outlets.empty());
   setup.settings.staged = flag<float>(is_staged(setup));
   survey.time_step = choose_time_step(setup, setup.settings, scene.solver.time_step_source);
+  require_grip(scene, survey.time_step);
 
   setup.enclosure = enclosure_of(scene, filling.enclosure);
   survey.most_particles =

@@ -21,7 +21,8 @@ Solver assemble(const Program& move, const Program& settle, const Program& repor
   if (features.timed) step.run<BeginStep>();
   if (features.varies_gravity) step.run<Derive>();
   step.for_each<PlanSolids>(features.solids).then(move).for_each<MoveSolids>(features.solids);
-  if (features.contact_points > 0) {
+  // A staged step is long, and a load can press a light body far in it.
+  for (int round = 0; features.contact_points > 0 && round < (features.staged ? 4 : 1); ++round) {
     step.for_each<CountContacts>(features.contact_points)
         .for_each<SumContacts>(features.contact_points)
         .for_each<ApplyContacts>(features.solids);

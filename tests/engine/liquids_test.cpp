@@ -318,9 +318,8 @@ solid = [{ box = { min = [0, 0], max = [0.0008, 0.0006] }, container = true },
   EXPECT_LT(length(point_of(simulation.poses()[1].velocity)), 0.001);
 }
 
-TEST_P(LiquidFlow, ThatIsThickHoldsABodyThatTipsOrSlips) {
-  for (const std::string wall : {"no-slip", "free-slip"}) {
-    Simulation simulation = start(R"(
+TEST_P(LiquidFlow, ThatIsThickHoldsABodyThatTips) {
+  const std::string scene = R"(
 dimensions = 2
 spacing = 0.001
 duration = 0.1
@@ -329,10 +328,28 @@ materials.water.kinematic_viscosity = 1
 fluid = [{ box = { min = [0, 0], max = [0.02, 0.008] } }]
 solid = [{ box = { min = [0, 0], max = [0.02, 0.03] }, container = true },
          { box = { min = [0.009, 0.0095], max = [0.012, 0.0145] }, density = 200, angular_velocity = 500 }]
-)",
-                                  {"solid.1.wall=" + wall});
-    simulation.advance_to(0.1);
-    EXPECT_NEAR(simulation.poses()[1].center[1], 0.0105, 0.002) << wall;
+)";
+  Simulation simulation = start(scene);
+  simulation.advance_to(0.1);
+  EXPECT_NEAR(simulation.poses()[1].center[1], 0.0105, 0.002);
+  EXPECT_THAT([&] { start(scene, {"solid.1.wall=free-slip"}); },
+              throws("cannot move a free-slip body"));
+}
+
+TEST_P(LiquidFlow, ThatFallsOnALightBodyLeavesItInTheTank) {
+  Simulation simulation = start(R"(
+dimensions = 2
+spacing = 2.5
+duration = 8
+gravity = [0, -3.3]
+solver.method = "dfsph"
+fluid = [{ sphere = { center = [59.6218, 52.5], radius = 17.4 } }, { sphere = { center = [52.9488, 52.5], radius = 17.57 } }]
+solid = [{ box = { min = [0, 0], max = [77.5, 75] }, container = true },
+         { box = { min = [53.181, 25.2071], max = [59.969, 31.8392] }, density = 120 }]
+)");
+  for (int k = 1; k <= 400; ++k) {
+    simulation.advance_to(0.02023 * k);
+    ASSERT_GT(simulation.poses()[1].center[1], 2) << k;
   }
 }
 
