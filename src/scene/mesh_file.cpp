@@ -4,8 +4,10 @@
 #include <assimp/scene.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <assimp/Importer.hpp>
 #include <cstring>
+#include <sstream>
 
 #include "geometry/surface.hpp"
 #include "io/input_file.hpp"
@@ -38,6 +40,19 @@ std::string plain_lines(std::string_view text) {
   return lines;
 }
 
+/// A text PLY has a line for each element. Assimp would take a missing face for a hole.
+std::string whole_ply(std::string lines, const std::filesystem::path& file) {
+  const std::size_t end = lines.find("end_header");
+  std::istringstream header(lines.substr(0, end));
+  std::int64_t missing = 1 - std::ranges::count(std::string_view(lines).substr(end), '\n');
+  for (std::string line, word, name; std::getline(header, line);) {
+    std::uint32_t count = 0;
+    if (std::istringstream(line) >> word >> name >> count && word == "element") missing += count;
+  }
+  if (missing > 0) refuse(file.string(), "the file is cut short; save it again");
+  return lines;
+}
+
 /// The file in the form that Assimp reads rightly.
 std::string tidy_bytes(const std::filesystem::path& file, std::string_view format) {
   std::string bytes = read_input(file, most_bytes);
@@ -45,7 +60,7 @@ std::string tidy_bytes(const std::filesystem::path& file, std::string_view forma
   const bool text = bytes.find('\0') == std::string::npos;
   if (format == "ply") {
     read_ply_vertices(file);  // Assimp hangs on a file that this refuses.
-    if (text) return plain_lines(bytes);
+    if (text) return whole_ply(plain_lines(bytes), file);
     // It would also skip a first byte of data that looks like a line feed, but not after CR LF.
     const std::size_t end = bytes.find('\n', bytes.find("end_header"));
     if (bytes[end - 1] != '\r') bytes.insert(end, 1, '\r');

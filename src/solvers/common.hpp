@@ -142,7 +142,7 @@ struct Common {
 
   /// The first material, for a pass that does not read a particle's own.
   [[nodiscard]] RIADA_SHARED Matter<R> matter(const auto& stage, const auto& self) const {
-    const Matter<R> first{1.0f, settings.viscosity, settings.tension};
+    Matter<R> first{1.0f, settings.viscosity, settings.tension};
     if constexpr (requires { self.material; })
       return matter_of(stage, self.material, first);
     else

@@ -71,7 +71,7 @@ struct Liquid : Common<R> {
     const R viscosity = max(settings.viscosity, settings.blend.thickest);
     tension = max(settings.tension, settings.blend.tautest) / settings.rest_density;
     const R ripple_pace = sqrt(tension * settings.blend.greatest_ease / power<3>(pitch));
-    const R pace = max(speed * sound_speed * inverse_radius, ripple_pace / capillary_step);
+    R pace = max(speed * sound_speed * inverse_radius, ripple_pace / capillary_step);
     viscous_pace = 2.0f * viscosity * gradient_gain * gradient_sum<D, Weight::one>();
     const R thick = this->thick =
         settings.staged * max(settings.blend.mixed, flag<R>(viscous_pace > pace));

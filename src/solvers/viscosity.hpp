@@ -53,7 +53,7 @@ struct Weighting {
 /// Each weight follows from the last (Golub and Varga 1961).
 template <class R>
 RIADA_SHARED R next_weight(Liquid<R>& g, const R& last) {
-  const R next = 1.0f / (1.0f - 0.25f * power<2>(g.contraction) * last);
+  R next = 1.0f / (1.0f - 0.25f * power<2>(g.contraction) * last);
   g.iteration.error = g.iteration.error * 0.5f * g.contraction * next;
   return next;
 }

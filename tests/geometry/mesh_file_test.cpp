@@ -133,6 +133,9 @@ TEST_F(MeshFile, RefusesAFileThatIsCutShort) {
     EXPECT_THAT([&] { load("a.ply", ply(false).substr(0, size)); }, refuses_with("a.ply"));
     EXPECT_THAT([&] { load("a.glb", glb().substr(0, size)); }, refuses_with("a.glb", "damaged"));
   }
+  const std::string text = ply(false);
+  EXPECT_THAT([&] { load("a.ply", text.substr(0, text.rfind('\n', text.size() - 3))); },
+              refuses_with("cut short"));
 }
 
 TEST_F(MeshFile, NamesTheFileThatItRefuses) {

@@ -114,7 +114,7 @@ struct Target {
   static constexpr FieldInfo info = scratch("target", work_record, 2);
 };
 
-/// Response, or 0 where this solve has nothing to hold.
+/// Response, copied to a record that each round reads anyway.
 template <class R, int D>
 struct Stride {
   R stride;
