@@ -169,8 +169,9 @@ double pressure_reach(const Scene& scene, bool sealed) {
 double briskness(const Scene& scene, double speed) {
   // However thick a fluid is, its own weight and momentum give it no more pressure than a thin one.
   const double imposed = imposed_speed(scene) + driven_speed(scene);
+  // The thinnest counts, since it would bear the noise that comes with a stiffer fluid.
   const double stress =
-      imposed * range_of(scene, &Material::kinematic_viscosity).second / fluid_width(scene);
+      imposed * range_of(scene, &Material::kinematic_viscosity).first / fluid_width(scene);
   return speed / std::max(speed, std::sqrt(stress));
 }
 

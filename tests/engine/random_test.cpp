@@ -44,5 +44,10 @@ TEST_BOTH(RandomFlow, NeverLeaksBlowsUpOrHangs) {
   }
 }
 
+TEST_P(RandomFlow, OfWaterBesideAThickLiquidThatIsDrivenStaysCalm) {
+  const RandomScene scene(80);
+  expect_sound(start(scene.text(), {}, 1), scene);
+}
+
 }  // namespace
 }  // namespace riada
