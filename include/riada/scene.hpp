@@ -51,6 +51,7 @@ struct Mesh {
   std::string file;  ///< Absolute. Empty if it was made in code.
   Placement placement;
   std::shared_ptr<const Surface> surface;
+  std::shared_ptr<const Triangles> given;  ///< Before the placement, if the scene listed them.
 };
 
 using Shape = std::variant<Box, Sphere, Cylinder, Mesh>;

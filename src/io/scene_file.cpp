@@ -8,7 +8,6 @@
 #include <span>
 
 #include "geometry/outline.hpp"
-#include "io/inline_mesh.hpp"
 #include "scene/words.hpp"
 
 namespace riada {
@@ -57,8 +56,7 @@ Json triangles_json(const Triangles& triangles) {
 
 Json mesh_json(const Mesh& mesh, int dimensions) {
   if (!mesh.file.empty()) return placed({{"file", mesh.file}}, mesh.placement);
-  if (const Triangles* given = given_triangles(mesh))
-    return placed(triangles_json(*given), mesh.placement);
+  if (mesh.given) return placed(triangles_json(*mesh.given), mesh.placement);
   return placed(triangles_json(triangles_of(mesh, dimensions)), {});
 }
 

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/inline_mesh.hpp"
 #include "riada/error.hpp"
+#include "riada/mesh.hpp"
 #include "scene/limits.hpp"
 #include "scene/reading.hpp"
 #include "scene/words.hpp"
@@ -55,9 +55,11 @@ Mesh read_mesh(const Entry& entry, int dimensions, const Files& files) {
     const std::string file = files.find(table["file"]);
     return files.opened ? load_mesh(file, placement, dimensions) : Mesh{file, placement};
   }
-  const Triangles triangles = read_triangles(table);
+  const auto given = std::make_shared<const Triangles>(read_triangles(table));
   try {
-    return make_inline_mesh(triangles, placement, dimensions);
+    Mesh mesh = make_mesh(*given, placement, dimensions);
+    mesh.given = given;
+    return mesh;
   } catch (const InputError& error) {
     table.fail(fmt::format("is unusable: {}", error.what()));
   }
