@@ -280,20 +280,29 @@ def set_next_id(checkpoint, next_id):
 
 
 def test_ids_go_on_past_32_bits():
-    run(1, HARBOUR, "out", *settings("duration=0.05"))
+    # The second nozzle never opens here, but in ages it would use up all the short ids.
+    nozzle = "rectangle = {center = [0.56, 0.4], size = 0.06}, direction = [0, -1], speed = 1"
+    nozzles = f"emitter=[{{{nozzle}, start = 0.05, stop = 0.12}}, {{{nozzle}, start = 1e7}}]"
+    scene = settings("sink=[]", nozzles)
+    run(1, HARBOUR, "whole", *scene, *settings("duration=0.15"))
+    run(1, HARBOUR, "out", *scene, *settings("duration=0.04"))
+    first_new = summary("out")["fluid_particles"]
+    expected = last_frame("whole")["id"].astype(np.int64)
+    expected[first_new:] += 2**32 - 4 - first_new
+    assert expected[-1] > 2**32
     set_next_id(Path("out/checkpoint.safetensors"), 2**32 - 4)
-    ages = settings("duration=1e8", "output={}")
-    emitted = []
-    # A run writes its table after two seconds, and its scene at once.
-    for ranks, file in [(2, "out/probes.csv"), (1, "out/resolved_scene.toml")]:
-        Path(file).unlink()
-        command = ["run", HARBOUR, "-o", "out", *CPU, "--resume", *ages]
-        with running(*command, until=file, launcher=on(ranks)) as process:
+
+    def go_on(ranks, until):
+        Path(until).unlink()
+        ages = settings("duration=1e8", "output={}")
+        command = ["run", HARBOUR, "-o", "out", *CPU, "--resume", *scene, *ages]
+        with running(*command, until=until, launcher=on(ranks)) as process:
             process.send_signal(signal.SIGUSR1)
             assert process.wait(timeout=60) == 1
-        ids = last_frame("out")["id"]
-        assert len(set(ids)) == len(ids) == summary("out")["fluid_particles"]
-        assert ids[ids > 1e6].min() >= 2**32 - 4
-        emitted.append(ids[ids >= 2**32])
-    assert emitted[0].max() <= emitted[1].max() < 2**32 + 1e5
-    assert set(emitted[0]) & set(emitted[1])
+
+    # A run writes its table after two seconds, and its scene at once.
+    while summary("out")["simulated_seconds"] < 0.15:
+        go_on(2, "out/probes.csv")
+    assert list(last_frame("out")["id"]) == list(expected)
+    go_on(1, "out/resolved_scene.toml")
+    assert list(last_frame("out")["id"]) == list(expected)
