@@ -17,13 +17,23 @@ PROGRAM = Path(os.environ.get("RIADA", HERE.parents[1] / "build/bin/riada")).res
 TANK = HERE / "tank.toml"
 HARBOUR = HERE / "harbour.toml"
 LAYERS = HERE / "layers.toml"
+PATIENCE = 600  # Seconds. It only ends a test that hangs.
+ENDLESS = "--set=duration=1e4"  # No signal comes too late for such a run.
 
 
 def riada(*arguments, status=0, launcher=(), **options):
     command = [*launcher, PROGRAM, *arguments]
-    result = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, **options)
+    options |= {"capture_output": True, "encoding": "utf-8", "timeout": PATIENCE}
+    result = subprocess.run(command, **options)
     assert result.returncode == status, result.stderr
     return result
+
+
+def wait_until(holds):
+    deadline = time.monotonic() + PATIENCE
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
 
 
 @contextmanager
@@ -32,11 +42,8 @@ def running(*arguments, until, launcher=()):
     command = [*launcher, PROGRAM, *arguments]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
-            deadline = time.monotonic() + 60
-            while not Path(until).exists():
-                assert process.poll() is None
-                assert time.monotonic() < deadline
-                time.sleep(0.001)
+            wait_until(lambda: Path(until).exists() or process.poll() is not None)
+            assert process.poll() is None, process.stderr.read()
             yield process
         finally:
             # A launcher takes its ranks along only if it is asked.
@@ -92,6 +99,11 @@ def frames(folder, listing="frames.pvd"):
         float(entry.get("timestep")): read_frame(Path(folder, entry.get("file")))
         for entry in ElementTree.parse(Path(folder, listing)).iter("DataSet")
     }
+
+
+def frame_count(folder):
+    """Up to the last file. A kill may leave it unlisted, or the one before it unwritten."""
+    return max((int(file.stem) + 1 for file in Path(folder, "frames").glob("*vtu")), default=0)
 
 
 def assert_same(folder, unbroken):

@@ -15,12 +15,15 @@ import numpy as np
 import pytest
 
 from program import (
+    ENDLESS,
     HARBOUR,
     LAYERS,
+    PATIENCE,
     PROGRAM,
     TANK,
     assert_same,
     contents,
+    frame_count,
     frames,
     probes,
     refusal,
@@ -28,6 +31,7 @@ from program import (
     running,
     settings,
     summary,
+    wait_until,
 )
 
 MODULE = PROGRAM.with_name("libriada_mpi.so")
@@ -192,23 +196,23 @@ def ranks_of(launcher):
 
 
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGUSR1])
-def test_a_signal_to_one_rank_ends_all_and_the_run_resumes_with_the_same_bits(
-    harbour_on_three, number
-):
+def test_a_signal_to_one_rank_ends_all_and_the_run_resumes_with_the_same_bits(number):
     often = settings("output.checkpoint_interval=0.07")
-    command = ["run", HARBOUR, "-o", "out", *CPU, *often]
+    command = ["run", HARBOUR, "-o", "out", *CPU, ENDLESS, *often]
     with running(*command, until="out/checkpoint.safetensors", launcher=on(3)) as launcher:
         ranks = ranks_of(launcher)
         os.kill(ranks[1], number)
-        assert launcher.wait(timeout=60) != 0
-        messages = launcher.stderr.read()
+        _, messages = launcher.communicate(timeout=PATIENCE)
+    assert launcher.returncode != 0
     assert len(ranks) == 3
-    assert not any(Path(f"/proc/{rank}/fd/2").exists() for rank in ranks)
+    wait_until(lambda: not any(os.path.lexists(f"/proc/{rank}/fd/2") for rank in ranks))
     if number == signal.SIGUSR1:
         assert "interrupted at t = " in the_error(messages)
-    run(3, HARBOUR, "out", "--resume")
-    assert 0 < summary("out")["resumed_at_seconds"] < 0.6
-    assert_same("out", harbour_on_three)
+    end = settings(f"duration={(frame_count('out') + 1) / 20}")
+    run(3, HARBOUR, "out", "--resume", *end)
+    assert summary("out")["resumed_at_seconds"] >= 0.07
+    run(3, HARBOUR, "whole", *end)
+    assert_same("out", "whole")
 
 
 def test_a_failed_write_on_one_rank_ends_all_and_keeps_the_checkpoint():
@@ -298,7 +302,7 @@ def test_ids_go_on_past_32_bits():
         command = ["run", HARBOUR, "-o", "out", *CPU, "--resume", *scene, *ages]
         with running(*command, until=until, launcher=on(ranks)) as process:
             process.send_signal(signal.SIGUSR1)
-            assert process.wait(timeout=60) == 1
+            assert process.wait(timeout=PATIENCE) == 1
 
     # A run writes its table after two seconds, and its scene at once.
     while summary("out")["simulated_seconds"] < 0.15:

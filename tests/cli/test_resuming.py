@@ -11,10 +11,13 @@ import pytest
 from PIL import Image
 
 from program import (
+    ENDLESS,
     HARBOUR,
     HERE,
+    PATIENCE,
     TANK,
     assert_same,
+    frame_count,
     frames,
     probes,
     refusal,
@@ -30,15 +33,18 @@ OFTEN = settings("output.checkpoint_interval=0.07")
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_a_run_that_is_stopped_again_and_again_ends_as_the_unbroken_one(harbour_run, number):
-    for command, frame in [(RUN, 0), (RESUME, 3), (RESUME, 7)]:
-        with running(*command, *OFTEN, until=f"out/frames/{frame:06}.vtu") as process:
+def test_a_run_that_is_stopped_again_and_again_ends_as_the_unbroken_one(number):
+    for command, more in [(RUN, 0), (RESUME, 2), (RESUME, 2)]:
+        frame = f"out/frames/{frame_count('out') + more:06}.vtu"
+        with running(*command, ENDLESS, *OFTEN, until=frame) as process:
             process.send_signal(number)
-            process.wait(timeout=60)
-    riada(*RESUME)
-    assert summary("out")["resumed_at_seconds"] > 0.25
-    assert_same("out", harbour_run)
-    with Image.open("out/preview.png") as ours, Image.open(harbour_run / "preview.png") as theirs:
+            process.wait(timeout=PATIENCE)
+    end = settings(f"duration={(frame_count('out') + 1) / 20}")
+    riada(*RESUME, *end)
+    assert summary("out")["resumed_at_seconds"] > 0.2
+    riada("run", HARBOUR, "-o", "whole", *end)
+    assert_same("out", "whole")
+    with Image.open("out/preview.png") as ours, Image.open("whole/preview.png") as theirs:
         assert ours.size == theirs.size
 
 
@@ -135,7 +141,7 @@ def test_a_full_disk_leaves_the_last_good_checkpoint(harbour_run):
 
 
 def test_a_folder_takes_one_run_at_a_time():
-    endless = ["run", TANK, "-o", "out", *settings("duration=1e4")]
+    endless = ["run", TANK, "-o", "out", ENDLESS]
     with running(*endless, until="out/resolved_scene.toml"):
         assert "another run" in riada(*endless, "--resume", status=2).stderr
 

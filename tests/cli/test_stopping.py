@@ -8,22 +8,29 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from program import TANK, frames, probes, refusal, riada, running, settings, summary
+from program import (
+    ENDLESS,
+    PATIENCE,
+    TANK,
+    frames,
+    probes,
+    refusal,
+    riada,
+    running,
+    settings,
+    summary,
+    wait_until,
+)
 
-
-def stop_endless_run(number, once_there_is):
-    """Gives the exit status and the messages."""
-    endless = settings("duration=1e4", "output.frame_interval=0.5")
-    with running("run", TANK, "-o", "out", *endless, until=once_there_is) as process:
-        process.send_signal(number)
-        return process.wait(timeout=60), process.stderr.read()
+RUN = ["run", TANK, "-o", "out", ENDLESS, *settings("output.frame_interval=0.5")]
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_saves_the_state_at_which_it_stops(number):
-    status, messages = stop_endless_run(number, once_there_is="out/frames/000001.vtu")
-    assert status == 1
-    assert "interrupted at t = " in messages
+    with running(*RUN, until="out/frames/000001.vtu") as process:
+        process.send_signal(number)
+        assert "interrupted at t = " in process.communicate(timeout=PATIENCE)[1]
+        assert process.returncode == 1
     assert summary("out")["status"] == "interrupted"
     end = pytest.approx(summary("out")["simulated_seconds"])
     assert max(frames("out")) == end
@@ -32,7 +39,8 @@ def test_a_signal_saves_the_state_at_which_it_stops(number):
 
 
 def test_a_killed_run_leaves_frames_and_probes_that_open():
-    stop_endless_run(signal.SIGKILL, once_there_is="out/probes.csv")
+    with running(*RUN, "--threads=1", until="out/frames.pvd"):
+        wait_until(lambda: Path("out/probes.csv").exists() and len(probes("out")["time"]) > 1)
     assert {len(frame.points) for frame in frames("out").values()} == {200}
     assert probes("out")["time"][:2] == [0, 0.01]
 

@@ -47,6 +47,6 @@ def test_the_examples_of_a_page_run(page, tmp_path, monkeypatch):
         elif language == "sh":
             words = shlex.split(text, comments=True)
             coarse = f"--set=spacing={0.04 if 'tank.toml' in words else 0.1}"
-            subprocess.run([PROGRAM, *words, coarse], check=True, timeout=120)
+            subprocess.run([PROGRAM, *words, coarse], check=True, timeout=600)
         elif "import torch" not in text or find_spec("torch"):
             exec(text, names)

@@ -1,14 +1,12 @@
 """The neighbour search on the CPU, against SciPy's k-d tree."""
 
-import os
-import signal
-import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 import riada
 from clouds import CLOUDS, lattice, pairs_of, tree_pairs
+from keyboard import interrupt
 
 
 def pair_count(points, radius, **options):
@@ -140,7 +138,5 @@ def test_searches_at_once_give_what_they_give_alone():
 
 def test_ctrl_c_interrupts_a_long_count():
     index = riada.NeighborIndex(lattice(120), 1000)
-    threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
-    with pytest.raises(KeyboardInterrupt):
-        index.count()
+    interrupt(index.count)
     assert index.count([[0, 0, 0]]).tolist() == [120**3]

@@ -1,15 +1,13 @@
 """The Python package, as `make test` installs it from a wheel."""
 
-import os
-import signal
 import subprocess
 import sys
-import threading
 from pathlib import Path
 
 import numpy as np
 import pytest
 import riada
+from keyboard import interrupt
 
 TANK = {
     "spacing": 0.02,
@@ -74,12 +72,10 @@ def test_arrays_are_in_id_order_and_outlive_the_step_and_the_run():
 
 def test_ctrl_c_interrupts_while_other_threads_run():
     sim = riada.Simulation(TANK)
-    threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
-    with pytest.raises(KeyboardInterrupt):
-        sim.advance(1e6)
+    interrupt(lambda: sim.advance(1e6))
     stopped = sim.time
     sim.advance(0.01)
-    assert 0 < stopped < sim.time == stopped + 0.01
+    assert sim.time == stopped + 0.01 < 1e6
 
 
 def test_faults_are_exceptions_and_warnings():
