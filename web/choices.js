@@ -10,8 +10,12 @@ const LOOKS = ["view", "color", "radius", "cells"];
 const WRITE_DELAY_MILLISECONDS = 350; // Safari refuses more than three writes a second.
 
 export class Choices {
-  #entries = new URLSearchParams(location.hash.slice(1));
+  #entries = new URLSearchParams();
   #timer = 0;
+
+  constructor() {
+    this.read();
+  }
 
   /**
    * The choice among some options, or the first of them.
@@ -48,6 +52,11 @@ export class Choices {
     for (const key of [...this.#entries.keys()]) {
       if (![...LOOKS, ...kept].includes(key)) this.set(key, null);
     }
+  }
+
+  read() {
+    clearTimeout(this.#timer);
+    this.#entries = new URLSearchParams(location.hash.slice(1));
   }
 
   write() {

@@ -26,7 +26,6 @@ const nextFrame = () => new Promise((resolve) => requestAnimationFrame(resolve))
 export class Lab extends EventTarget {
   choices = new Choices();
   pace = new Pace();
-  paused = this.choices.oneOf("paused", ["no", "yes"]) === "yes";
   /** Set while the measures are shown, since taking them costs time. */
   measuring = false;
   /** @type {Measures} */
@@ -61,6 +60,10 @@ export class Lab extends EventTarget {
     this.resolution = new Resolution(this.canvas, isSoftware);
   }
 
+  get paused() {
+    return this.choices.oneOf("paused", ["no", "yes"]) === "yes";
+  }
+
   get preset() {
     const { presets } = this.catalog;
     const name = this.choices.oneOf("preset", presets.map((preset) => preset.name));
@@ -93,7 +96,6 @@ export class Lab extends EventTarget {
 
   /** @param {boolean} paused */
   pause(paused) {
-    this.paused = paused;
     this.choose("paused", paused ? "yes" : null);
     this.later(({ source }) => source.pause?.(this.paused), "pause");
   }
@@ -124,9 +126,15 @@ export class Lab extends EventTarget {
     this.#jobs.set("open", () => this.#open(count ?? this.chosenCount));
   }
 
+  /** When the visitor has changed the address. */
+  followAddress() {
+    this.choices.read();
+    this.open();
+  }
+
   /** After a problem: starts again with the scene's own settings. */
   restore() {
-    this.choices.restore("preset");
+    this.choices.restore("preset", "paused");
     if (this.catalog.mode !== "live" || !this.experiment) return this.open();
     this.problem = null;
     this.reset();
@@ -169,8 +177,9 @@ export class Lab extends EventTarget {
     await source.pause?.(this.paused);
     const isSameScene = last?.about.title === source.about.title;
     const camera = last && isSameScene ? last.camera : new Camera(source.about, this.canvas);
-    this.experiment = new Experiment(source, this.choices, camera);
-    Object.assign(this, { loading: null, pace: new Pace(), measures: {} });
+    const experiment = new Experiment(source, this.choices, camera);
+    await this.renderer.pipelines.kitFor(experiment.shot);
+    Object.assign(this, { experiment, loading: null, pace: new Pace(), measures: {} });
     this.#announce("open");
   }
 
@@ -234,14 +243,13 @@ export class Lab extends EventTarget {
 
   /** @param {Experiment} experiment */
   async #draw(experiment) {
-    const start = performance.now();
     const { moving, still } = this.resolution;
     if (!this.#isDrawn) {
       this.#isDrawn = true;
-      await this.renderer.draw(experiment.shot, moving);
-      this.#drawSeconds = (performance.now() - start) / 1000;
-      this.resolution.learn(1000 * this.#drawSeconds);
-    } else if (!this.isSharp && start - this.#changedAt > STILL_MILLISECONDS) {
+      const milliseconds = await this.renderer.draw(experiment.shot, moving);
+      this.#drawSeconds = milliseconds / 1000;
+      this.resolution.learn(milliseconds);
+    } else if (!this.isSharp && performance.now() - this.#changedAt > STILL_MILLISECONDS) {
       await this.renderer.draw(experiment.shot, still);
       this.isSharp = this.#isDrawn;
     }

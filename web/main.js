@@ -35,5 +35,5 @@ async function start() {
   await lab.run();
 }
 
-addEventListener("hashchange", () => location.reload());
+addEventListener("hashchange", () => lab?.followAddress());
 start().catch(fail);

@@ -7,11 +7,10 @@ import { posesOf } from "./poses.js";
 
 /** @import { Dispatch, Kernel } from "./dispatch.js" */
 /** @import { Op, Progress } from "./loops.js" */
+/** @import { Cells, Pointer } from "./types.js" */
 
 /**
- * @typedef {{size: number[], corner: number[], counts: number[] | null}} Cells
  * @typedef {{support: number, index: string, radius: number, slots: number, cells: Cells, world: number[]}} Layout
- * @typedef {{position: number[], line: number[], radius: number, strength: number}} Pointer
  *
  * @typedef {object} Plan
  * @property {number} dimensions

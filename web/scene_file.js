@@ -50,29 +50,15 @@ function tomlOf(comment, scene) {
 /** Drops the noise of single precision. @param {number} value */
 const tidy = (value) => Number(value.toPrecision(6));
 
-/**
- * The materials, and the blocks that name them.
- * @param {About} about
- * @param {Settings} settings
- */
-function matterOf({ scene = {}, materials }, settings) {
+/** @param {About} about @param {Settings} settings */
+function materialsOf({ scene, materials }, settings) {
   const [first] = materials;
   const tables = tableOf(scene.materials);
-  const entries = materials.map(({ name, density }) => {
-    const table = {
-      ...tableOf(tables[materials.length > 1 ? name : "water"]), // A lone one is served as water.
-      density: tidy(density * settings.rest_density / first.density),
-    };
-    const viscosity = name === first.name && { kinematic_viscosity: tidy(settings.viscosity) };
-    return [name, { ...table, ...viscosity }];
-  });
-  /** @type {Table} */
-  const matter = { materials: Object.fromEntries(entries) };
-  for (const key of first.name === "water" ? [] : ["fluid", "emitter"]) {
-    const blocks = scene[key];
-    if (isTableList(blocks)) matter[key] = blocks.map((one) => ({ material: first.name, ...one }));
-  }
-  return matter;
+  return Object.fromEntries(materials.map(({ name, density }) => [name, {
+    ...tableOf(tables[name]),
+    density: tidy(density * settings.rest_density / first.density),
+    ...name === first.name && { kinematic_viscosity: tidy(settings.viscosity) },
+  }]));
 }
 
 /**
@@ -81,7 +67,7 @@ function matterOf({ scene = {}, materials }, settings) {
  * @param {{support: number, index: string}} layout
  */
 export function sceneText(about, settings, { support, index }) {
-  const scene = about.scene ?? {};
+  const { scene } = about;
   const { time_step: _step, stiffness: _stiffness, sound_speed: _sound, ...solver } = tableOf(
     scene.solver,
   );
@@ -96,6 +82,6 @@ export function sceneText(about, settings, { support, index }) {
     particle_volume: tidy(settings.particle_volume),
     gravity: settings.gravity.slice(0, about.dimensions).map(tidy),
     solver: { ...solver, support, neighbors: index },
-    ...matterOf(about, settings),
+    materials: materialsOf(about, settings),
   });
 }

@@ -49,7 +49,7 @@
  * @property {Settings} settings
  * @property {Settings} [present_settings] Of a live run, which an earlier visit may have changed.
  * @property {string[]} warnings
- * @property {Table} [scene] With the keys of its file.
+ * @property {Table} scene With the keys of its file.
  * @property {number[]} [times] Of a replay's frames.
  */
 

@@ -137,19 +137,23 @@ Json solid_json(const Solid& solid, int dimensions) {
   return block;
 }
 
-/// The only material of a scene is written as water, which blocks need not name.
+/// If not, its only material is written as water, which blocks need not name.
+bool names_materials(const Scene& scene) {
+  const std::string& first = scene.material.name;
+  return scene.material_count() > 1 || !(first.empty() || first == "water");
+}
+
 void put_materials(Json& top, const Scene& scene) {
-  const bool several = scene.material_count() > 1;
   for (std::size_t k = 0; k < scene.material_count(); ++k) {
     const Material& material = scene.material_at(k);
-    Json& table = top["materials"][several ? material_label(scene, k) : "water"];
+    Json& table = top["materials"][names_materials(scene) ? material_label(scene, k) : "water"];
     table = {{"density", material.density}, {"kinematic_viscosity", material.kinematic_viscosity}};
     if (material.surface_tension != 0) table["surface_tension"] = material.surface_tension;
   }
 }
 
 Json of_material(Json block, const Scene& scene, std::size_t material) {
-  if (scene.material_count() > 1) block["material"] = material_label(scene, material);
+  if (names_materials(scene)) block["material"] = material_label(scene, material);
   return block;
 }
 
@@ -195,10 +199,14 @@ Json probe_json(const Probe& probe, const Scene& scene) {
 
 std::vector<std::string> assignments(const Json& table);
 
-/// TOML writes numbers, strings and arrays as JSON does.
+/// TOML writes numbers, strings and arrays as JSON does, but wants DEL escaped too.
 std::string value_text(const Json& value) {
   if (value.is_object()) return fmt::format("{{ {} }}", fmt::join(assignments(value), ", "));
-  if (!value.is_array()) return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+  if (!value.is_array()) {
+    const bool escapes =
+        value.is_string() && value.get_ref<const std::string&>().find('\x7f') != std::string::npos;
+    return value.dump(-1, ' ', escapes, Json::error_handler_t::replace);
+  }
   std::vector<std::string> items(value.size());
   std::transform(value.begin(), value.end(), items.begin(), value_text);
   return fmt::format("[{}]", fmt::join(items, ", "));

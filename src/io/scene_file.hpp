@@ -6,7 +6,7 @@
 
 namespace riada {
 
-/// A scene under the keys of its file. If it has one material, that is `materials.water`.
+/// A scene under the keys of its file. A lone material without a name is `materials.water`.
 nlohmann::ordered_json scene_json(const Scene& scene);
 
 /// A shape under its key, such as {"box": {"min": ..., "max": ...}}, measured from `origin`.

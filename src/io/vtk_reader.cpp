@@ -15,8 +15,17 @@ namespace riada {
 namespace {
 
 constexpr std::size_t most_bytes = std::size_t{16} << 30;
-constexpr double most_points = 500e6;         // More than a frame of that size holds.
+constexpr double most_items = 500e6;          // More than a frame of that size holds.
 constexpr std::size_t most_inflation = 1032;  // Of zlib, at its best.
+
+/// What an array has its numbers for.
+struct Items {
+  const char* name;
+  const char* count;  ///< The attribute of a piece.
+};
+
+constexpr Items points{"points", "NumberOfPoints"};
+constexpr Items cells{"cells", "NumberOfCells"};
 
 /// Thrown where an array is not as its file declares.
 struct Damaged {};
@@ -102,7 +111,6 @@ struct VtkReader::File {
     grid = root.child(root.attribute("type").value());
     big_endian = attribute(root, "byte_order") == "BigEndian";
     if (!grid.child("Piece")) fail("the file holds no piece of a VTK grid");
-    require_few_points();
     const std::string_view compressor = attribute(root, "compressor");
     if (!compressor.empty() && compressor != "vtkZLibDataCompressor") {
       refuse(name, fmt::format("the file is packed with {}; save it with zlib or no compression",
@@ -115,13 +123,13 @@ struct VtkReader::File {
   }
 
   /// A small file can claim any number, since arrays may be packed and pieces may share one.
-  void require_few_points() const {
-    double points = 0;
+  void require_few(const Items& items) const {
+    double count = 0;
     for (const pugi::xml_node piece : grid.children("Piece"))
-      points += static_cast<double>(piece.attribute("NumberOfPoints").as_ullong());
-    if (points <= most_points) return;
-    refuse(name, fmt::format("the file claims {:.0f} points; give one of at most {:.0f} million",
-                             points, most_points / 1e6));
+      count += static_cast<double>(piece.attribute(items.count).as_ullong());
+    if (count <= most_items) return;
+    refuse(name, fmt::format("the file claims {:.0f} {}; give one of at most {:.0f} million", count,
+                             items.name, most_items / 1e6));
   }
 
   std::size_t take_size(Bytes& bytes) const {
@@ -181,11 +189,13 @@ struct VtkReader::File {
 
   /// Joins the array that `find` gives in each piece.
   template <class Find>
-  std::vector<double> read(std::string_view title, std::size_t width, const Find& find) const try {
+  std::vector<double> read(std::string_view title, const Items& items, std::size_t width,
+                           const Find& find) const try {
+    require_few(items);
     std::vector<double> numbers;
     for (const pugi::xml_node piece : grid.children("Piece")) {
-      if (trim(attribute(piece, "NumberOfPoints")) == "0") continue;
-      const std::size_t count = width * piece.attribute("NumberOfPoints").as_uint();
+      if (trim(attribute(piece, items.count)) == "0") continue;
+      const std::size_t count = width * piece.attribute(items.count).as_uint();
       const pugi::xml_node array = find(piece);
       if (attribute(array, "format") == "ascii") {
         read_ascii(array.child_value(), count, numbers);
@@ -204,7 +214,7 @@ VtkReader::VtkReader(const std::filesystem::path& path) : file_(std::make_unique
 VtkReader::~VtkReader() = default;
 
 std::vector<double> VtkReader::positions() const {
-  return file_->read("Points", 3,
+  return file_->read("Points", points, 3,
                      [](pugi::xml_node piece) { return piece.child("Points").child("DataArray"); });
 }
 
@@ -214,8 +224,20 @@ std::size_t VtkReader::width(std::string_view name) const {
 }
 
 std::vector<double> VtkReader::point_data(std::string_view name, std::size_t width) const {
-  return file_->read(name, width, [name](pugi::xml_node piece) {
+  return file_->read(name, points, width, [name](pugi::xml_node piece) {
     return find_array(piece.child("PointData"), name);
+  });
+}
+
+std::vector<double> VtkReader::cell_points(std::size_t corners) const {
+  return file_->read("connectivity", cells, corners, [](pugi::xml_node piece) {
+    return find_array(piece.child("Cells"), "connectivity");
+  });
+}
+
+std::vector<double> VtkReader::cell_data(std::string_view name) const {
+  return file_->read(name, cells, 1, [name](pugi::xml_node piece) {
+    return find_array(piece.child("CellData"), name);
   });
 }
 

@@ -7,8 +7,8 @@
 
 namespace riada {
 
-/// The points of a VTK XML file and their data: ASCII, base64 or appended, and plain or zlib.
-/// Every member throws InputError.
+/// The points and cells of a VTK XML file and their data: ASCII, base64 or appended, and plain or
+/// zlib. Every member throws InputError.
 class VtkReader {
  public:
   explicit VtkReader(const std::filesystem::path& path);
@@ -22,6 +22,12 @@ class VtkReader {
 
   /// Those numbers, point after point. There must be `width` for each.
   [[nodiscard]] std::vector<double> point_data(std::string_view name, std::size_t width) const;
+
+  /// The numbers of the points of each cell, within its piece. Every cell must have so many.
+  [[nodiscard]] std::vector<double> cell_points(std::size_t corners) const;
+
+  /// One number for each cell.
+  [[nodiscard]] std::vector<double> cell_data(std::string_view name) const;
 
   /// An ASCII array that holds for the whole grid. Empty if there is none.
   [[nodiscard]] std::vector<double> field_data(std::string_view name) const;

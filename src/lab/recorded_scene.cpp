@@ -3,12 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "io/frame_reader.hpp"
 #include "io/input_file.hpp"
 #include "io/vtk_reader.hpp"
-#include "io/vtk_writer.hpp"
 #include "riada/error.hpp"
 #include "riada/mesh.hpp"
 #include "scene/document.hpp"
@@ -19,40 +17,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t most_bytes = std::size_t{1} << 30;
-
-/// An array of a grid's cells, as `write_array` wrote it.
-std::vector<std::uint32_t> cell_array(std::string_view file, std::string_view name) {
-  const std::size_t start = file.find('>', file.find(fmt::format("Name=\"{}\"", name)));
-  std::string bytes;
-  unsigned bits = 0;
-  int held = 0;
-  for (const char letter : file.substr(start < file.size() ? start + 1 : file.size())) {
-    const std::size_t digit = base64_digits.find(letter);
-    if (digit == std::string_view::npos) break;
-    bits = bits << 6 | digit;
-    if ((held += 6) >= 8) bytes += static_cast<char>(bits >> (held -= 8));
-  }
-  bytes.erase(0, sizeof(std::uint64_t));  // Its size.
-  std::vector<std::uint32_t> numbers(bytes.size() / sizeof(std::uint32_t));
-  if (!numbers.empty()) std::memcpy(numbers.data(), bytes.data(), std::span(numbers).size_bytes());
-  return numbers;
-}
-
 /// The corners of one solid's triangles, three by three.
 std::vector<Vector> corners_in(const fs::path& file, std::size_t solid) {
-  const std::string text = read_input(file, most_bytes);
-  const std::vector<double> xyz = VtkReader(file).positions();
-  const std::vector<std::uint32_t> owners = cell_array(text, "solid");
-  const std::vector<std::uint32_t> points = cell_array(text, "connectivity");
-  if (points.size() != 3 * owners.size() ||
-      std::ranges::any_of(points, [&](std::size_t point) { return 3 * point >= xyz.size(); })) {
-    refuse(file.string(), "its triangles are damaged; run the scene again");
-  }
+  const VtkReader grid(file);
+  const std::vector<double> xyz = grid.positions();
+  const std::vector<double> owners = grid.cell_data("solid");
+  const std::vector<double> points = grid.cell_points(3);
   std::vector<Vector> corners;
   for (std::size_t k = 0; k < points.size(); ++k) {
-    if (owners[k / 3] == solid)
-      std::copy_n(&xyz[3UL * points[k]], 3, corners.emplace_back().begin());
+    if (owners[k / 3] != static_cast<double>(solid)) continue;
+    if (!(points[k] >= 0 && 3 * points[k] < static_cast<double>(xyz.size())))
+      refuse(file.string(), "its triangles are damaged; run the scene again");
+    std::copy_n(&xyz[3 * static_cast<std::size_t>(points[k])], 3, corners.emplace_back().begin());
   }
   return corners;
 }

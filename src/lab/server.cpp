@@ -7,6 +7,7 @@
 #include <regex>
 
 #include "lab/about.hpp"
+#include "lab/bounded_http.hpp"
 #include "riada/error.hpp"
 
 namespace riada::lab {
@@ -55,14 +56,26 @@ Verdict guard(const httplib::Request& request, httplib::Response& response) {
   if (request.has_header("Origin") && request.get_header_value("Origin") != "http://" + host) {
     return refuse(response, 403, "only the lab's own page may ask");
   }
-  // Older releases of cpp-httplib hold a body to the limit only if it is plain and has a length.
   const bool reads = request.method == "GET" || request.method == "HEAD";
   if (!reads && request.method != "POST") return refuse(response, 405, "use GET or POST");
+  // The size of any other body would be known only once it is read.
   if (request.has_header("Transfer-Encoding") || request.has_header("Content-Encoding") ||
       (!reads && !request.has_header("Content-Length"))) {
     return refuse(response, 411, "send a plain body with its Content-Length");
   }
+  if (std::strtoull(request.get_header_value("Content-Length").c_str(), nullptr, 10) >
+      most_body_bytes)
+    return refuse(response, 413, fmt::format("send at most {} bytes", most_body_bytes));
   return Verdict::Unhandled;
+}
+
+/// cpp-httplib would copy an answer once for each of any number of ranges, and take ten times as
+/// long to pack a script as to send it. It has no switch for either, and its request is no
+/// constant.
+void ask_for_plain_answer(const httplib::Request& request) {
+  auto& changed = const_cast<httplib::Request&>(request);
+  changed.ranges.clear();
+  changed.headers.erase("Accept-Encoding");
 }
 
 httplib::Server::Handler route(const std::map<std::string, Handler>& handlers) {
@@ -87,12 +100,14 @@ httplib::Server::Handler route(const std::map<std::string, Handler>& handlers) {
 
 }  // namespace
 
-Server::Server(const Site& site, int port) : http_(std::make_unique<httplib::Server>()) {
+Server::Server(const Site& site, int port) : http_(bounded_http()) {
   http_->set_default_headers(policy);
-  http_->set_pre_routing_handler(guard);
+  http_->set_pre_routing_handler([](const httplib::Request& request, httplib::Response& response) {
+    ask_for_plain_answer(request);
+    return guard(request, response);
+  });
   http_->Get("/.*", route(site.gets));
   http_->Post("/.*", route(site.posts));
-  http_->set_payload_max_length(most_body_bytes);
   // One request a connection, or the unread body of a refused request would count as the next.
   http_->set_keep_alive_max_count(1);
   http_->set_keep_alive_timeout(1);

@@ -30,8 +30,9 @@ std::size_t Request::number(const std::string& name, std::size_t least, std::siz
   if (found == parameters.end()) return absent;
   const std::string& text = found->second;
   std::size_t value = 0;
-  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error == std::errc{} && *stop == '\0' && least <= value && value <= most) return value;
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  if (error == std::errc{} && stop == end && least <= value && value <= most) return value;
   throw InputError(fmt::format("{} must be a whole number from {} to {}", name, least, most));
 }
 

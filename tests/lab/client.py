@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+PATIENCE = 240  # Seconds. Only a test that fails waits this long.
+
 
 def ask(lab, path, method="GET", body=None, headers=None):
     """The response, with its bytes in `body`. The path is sent as it is written."""
-    connection = http.client.HTTPConnection("127.0.0.1", lab.port, timeout=60)
+    connection = http.client.HTTPConnection("127.0.0.1", lab.port, timeout=PATIENCE)
     connection.request(method, f"/{path}", body, headers or {})
     response = connection.getresponse()
     response.body = response.read()

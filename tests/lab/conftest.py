@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from client import PATIENCE
 from visitor import Visitor, chromium
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("RIADA", ROOT / "build/bin/riada")).resolve()
-DESKTOP = {"viewport": {"width": 760, "height": 460}}
+# WebGPU in software pays for each pixel.
+DESKTOP = {"viewport": {"width": 760, "height": 460}, "device_scale_factor": 0.3}
 
 
 @dataclass
@@ -39,7 +41,7 @@ def running_lab(*arguments, opens=False, **options):
                 pytest.fail(f"The lab did not start: {messages}")
             yield Lab(found[0], int(found[1]), process, messages)
             process.send_signal(signal.SIGINT)
-            assert process.wait(timeout=30) == 0
+            assert process.wait(timeout=PATIENCE) == 0
         finally:
             process.kill()
 
@@ -58,19 +60,25 @@ def lab():
         yield started
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
     with chromium() as started:
         yield started
 
 
-@pytest.fixture
-def visitor(request, browser):
-    """A new tab, whose console must stay free of errors."""
-    with browser.new_context(**getattr(request, "param", DESKTOP)) as context:
+@contextlib.contextmanager
+def new_tab(browser, screen=DESKTOP):
+    """Its console must stay free of errors. Tests share tabs, since each compiles for seconds."""
+    with browser.new_context(**screen) as context:
         tab = Visitor(context.new_page())
         yield tab
     assert not tab.errors
+
+
+@pytest.fixture
+def visitor(browser):
+    with new_tab(browser) as tab:
+        yield tab
 
 
 @pytest.fixture(scope="session")
@@ -79,7 +87,11 @@ def riada():
 
     def run(*arguments, status=0, **options):
         result = subprocess.run(
-            [PROGRAM, *arguments], capture_output=True, encoding="utf-8", timeout=120, **options
+            [PROGRAM, *arguments],
+            capture_output=True,
+            encoding="utf-8",
+            timeout=PATIENCE,
+            **options,
         )
         assert result.returncode == status, result.stderr
         return result

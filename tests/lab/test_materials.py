@@ -6,27 +6,23 @@ from pathlib import Path
 import numpy as np
 import pytest
 from client import control, fetch_frame, fetch_json
-from conftest import DESKTOP, running_lab
-from visitor import Visitor
+from conftest import new_tab, running_lab
 
 PAIR = Path(__file__).with_name("pair.toml")
+PAUSED = "#count=96&paused=yes"
 MATERIALS = [0] * 48 + [1] * 48
 HOPELESS = ["--set=solver.max_iterations=4", "--set=solver.tolerance=1e-6"]
 
 
 @pytest.fixture(scope="module")
 def shared_tab(browser):
-    """One for all tests, since WebGPU in software takes long to compile this solver."""
-    with running_lab(PAIR) as lab, browser.new_context(**DESKTOP) as context:
-        yield Visitor(context.new_page()).open(lab.url + "#count=96&paused=yes")
+    with running_lab(PAIR) as lab, new_tab(browser) as tab:
+        yield tab.open(lab.url + PAUSED)
 
 
 @pytest.fixture
 def tab(shared_tab):
-    yield shared_tab
-    shared_tab.press("Restore")
-    shared_tab.press("Reset")
-    assert not shared_tab.errors
+    return shared_tab.follow(PAUSED)
 
 
 def test_the_browser_solves_as_the_program_does_and_waits_once_a_leg(
@@ -74,7 +70,6 @@ def test_each_material_has_its_colour_and_its_name(tab):
         tab.page.mouse.click(*tab.spot(x, 0.65))
         tab.between_frames("null")
         assert tab.text("#chosen") == f"Chosen: {name}"
-    tab.press("Liquid")
 
 
 def test_the_controls_act_on_the_first_material_and_saving_keeps_all(tab, riada, tmp_path):
@@ -123,3 +118,12 @@ def test_live_runs_and_replays_tell_materials_and_failed_solves(riada, start_lab
         frame = fetch_frame(lab)
         assert list(frame.materials) == MATERIALS
         assert frame.unconverged > 0
+
+
+def test_a_replay_knows_a_lone_material_by_its_name(riada, start_lab, tmp_path):
+    name = "=miel, \x7f ñ"
+    scene = PAIR.read_text().replace('"<b>oil"', '"2"').replace('"2"', '"=miel, \\u007f ñ"')
+    (tmp_path / "lone.toml").write_text(scene.replace("materials.2", "materials.unused"))
+    riada("run", tmp_path / "lone.toml", "-o", tmp_path / "run", "--backend=cpu")
+    about = fetch_json(start_lab(tmp_path / "run"), "api/about")
+    assert about["materials"] == [{"name": name, "density": 500}]

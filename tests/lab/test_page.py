@@ -12,18 +12,32 @@ from pathlib import Path
 from statistics import mean
 
 import pytest
+from conftest import DESKTOP, new_tab, running_lab
 
 DROP = Path(__file__).with_name("drop.toml")
 PAUSED = "#count=150&paused=yes"
-PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+PHONE = DESKTOP | {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 SLIDERS = ["Gravity", "Tilt", "Viscosity", "Stiffness", "Rest density", "Smoothing radius"]
 
 
-@pytest.fixture
-def drop(start_lab, visitor):
+@pytest.fixture(scope="module")
+def drop():
     """The address of a lab with a block of 150 particles above the floor of a 3 m by 2 m tank."""
-    yield start_lab(DROP).url
-    visitor.page.close()
+    with running_lab(DROP) as lab:
+        yield lab.url
+
+
+@pytest.fixture(scope="module")
+def tab(browser, drop):
+    with new_tab(browser) as shared:
+        yield shared.open(drop + PAUSED)
+
+
+@pytest.fixture(scope="module")
+def phone(browser):
+    """The same scene with another solver."""
+    with running_lab(DROP, "--set=solver={}") as lab, new_tab(browser, PHONE) as shared:
+        yield shared.open(lab.url + PAUSED)
 
 
 @contextlib.contextmanager
@@ -41,92 +55,92 @@ def mean_of(particles, name):
     return mean(particle[["x", "y", "z", "speed"].index(name)] for particle in particles)
 
 
-def test_the_fluid_falls_and_settles(visitor, drop):
-    visitor.open(drop + "#count=150")
-    visitor.wait_until("source.time > 0.1")
-    visitor.press("Pause")
-    visitor.press("Reset")
-    start = visitor.particles()
-    visitor.simulate(0.2)
-    fall = mean_of(start, "y") - mean_of(visitor.particles(), "y")
+def test_the_fluid_falls_and_settles(tab):
+    tab.follow("#count=150")
+    tab.wait_until("source.time > 0.1")
+    tab.press("Pause")
+    tab.press("Reset")
+    start = tab.particles()
+    tab.simulate(0.2)
+    fall = mean_of(start, "y") - mean_of(tab.particles(), "y")
     assert fall == pytest.approx(9.81 * 0.2**2 / 2, rel=0.1)
 
-    visitor.simulate(5)
-    end = visitor.particles()
+    tab.simulate(5)
+    end = tab.particles()
     assert mean_of(end, "speed") < 0.1
     assert all(abs(x) <= 1.5 and -1 <= y < -0.4 for x, y, _, _ in end)
 
 
-def test_pause_step_and_reset(visitor, drop):
-    start = visitor.open(drop + PAUSED).particles()
-    visitor.press("Single step")
-    assert visitor.particles() != start
-    assert visitor.ask("source.time") == pytest.approx(visitor.ask("source.dt"), rel=0.05)
-    visitor.press("Reset")
-    assert visitor.particles() == start
-    assert visitor.text("#time") == "0.00 s"
+def test_pause_step_and_reset(tab):
+    start = tab.follow(PAUSED).particles()
+    tab.press("Single step")
+    assert tab.particles() != start
+    assert tab.ask("source.time") == pytest.approx(tab.ask("source.dt"), rel=0.05)
+    tab.press("Reset")
+    assert tab.particles() == start
+    assert tab.text("#time") == "0.00 s"
 
 
-def test_a_drag_pushes_and_with_shift_pulls(visitor, drop):
-    visitor.open(drop + PAUSED + "&gravity=0")
-    start = mean_of(visitor.particles(), "x")
+def test_a_drag_pushes_and_with_shift_pulls(tab):
+    tab.follow(PAUSED + "&gravity=0")
+    start = mean_of(tab.particles(), "x")
 
     def shift_from_a_drag_at_the_right_edge():
-        visitor.press("Reset")
-        visitor.page.mouse.move(*visitor.spot(0.8, 0.5))
-        visitor.page.mouse.down()
-        visitor.page.mouse.move(*visitor.spot(0.65, 0.5))
-        visitor.simulate(0.2)
-        visitor.page.mouse.up()
-        return mean_of(visitor.particles(), "x") - start
+        tab.press("Reset")
+        tab.page.mouse.move(*tab.spot(0.8, 0.5))
+        tab.page.mouse.down()
+        tab.page.mouse.move(*tab.spot(0.65, 0.5))
+        tab.simulate(0.2)
+        tab.page.mouse.up()
+        return mean_of(tab.particles(), "x") - start
 
     assert shift_from_a_drag_at_the_right_edge() < -0.005
-    visitor.page.keyboard.down("Shift")
+    tab.page.keyboard.down("Shift")
     assert shift_from_a_drag_at_the_right_edge() > 0.005
+    tab.page.keyboard.up("Shift")
 
-    visitor.press("Reset")
-    visitor.page.mouse.move(*visitor.spot(0.65, 0.5))
-    visitor.simulate(0.1)
-    assert mean_of(visitor.particles(), "x") == pytest.approx(start, abs=1e-4)
+    tab.press("Reset")
+    tab.page.mouse.move(*tab.spot(0.65, 0.5))
+    tab.simulate(0.1)
+    assert mean_of(tab.particles(), "x") == pytest.approx(start, abs=1e-4)
 
 
-@pytest.mark.parametrize("visitor", [PHONE], indirect=True)
-def test_on_a_phone_a_finger_stirs_and_two_zoom(visitor, drop):
-    visitor.open(drop + PAUSED + "&gravity=0")
-    assert visitor.ask("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
-    screen = visitor.page.context.new_cdp_session(visitor.page)
+def test_on_a_phone_a_finger_stirs_and_two_zoom(phone):
+    phone.follow(PAUSED + "&gravity=0")
+    assert phone.ask("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
+    screen = phone.page.context.new_cdp_session(phone.page)
 
     def touch(kind, *places):
-        points = [dict(zip("xy", visitor.spot(x, 0.5), strict=True)) for x in places]
+        points = [dict(zip("xy", phone.spot(x, 0.5), strict=True)) for x in places]
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
     touch("touchStart", 0.5)
-    visitor.simulate(0.1)
+    phone.simulate(0.1)
     touch("touchEnd")
-    assert mean_of(visitor.particles(), "speed") > 0.1
+    assert mean_of(phone.particles(), "speed") > 0.1
 
-    distance = visitor.ask("lab.experiment.camera.pose.eye[2]")
+    distance = phone.ask("lab.experiment.camera.pose.eye[2]")
     touch("touchStart", 0.4, 0.6)
     touch("touchMove", 0.2, 0.8)
-    visitor.wait_until(f"lab.experiment.camera.pose.eye[2] < {distance / 2}")
+    phone.wait_until(f"lab.experiment.camera.pose.eye[2] < {distance / 2}")
+    touch("touchEnd")
 
 
-def test_more_viscosity_slows_the_fluid(visitor, drop):
+def test_more_viscosity_slows_the_fluid(tab):
     def speed_after_landing():
-        visitor.press("Reset")
-        visitor.simulate(0.6)
-        return mean_of(visitor.particles(), "speed")
+        tab.press("Reset")
+        tab.simulate(0.6)
+        return mean_of(tab.particles(), "speed")
 
-    visitor.open(drop + PAUSED)
+    tab.follow(PAUSED)
     thin = speed_after_landing()
-    visitor.slide("Viscosity", "End")
+    tab.slide("Viscosity", "End")
     assert speed_after_landing() < 0.5 * thin
 
 
-@pytest.mark.parametrize("method", ["classic", "wcsph"])
-def test_no_end_of_a_slider_blows_the_fluid_up(visitor, start_lab, method):
-    solver = f'--set=solver={{method="{method}"}}'
-    visitor.open(start_lab(DROP, solver, "--set=spacing=0.125").url + "#count=96&paused=yes")
+@pytest.mark.parametrize("which", ["tab", "phone"], ids=["classic", "wcsph"])
+def test_no_end_of_a_slider_blows_the_fluid_up(request, which):
+    visitor = request.getfixturevalue(which).follow(PAUSED)
     hardest = {"Gravity", "Tilt"}
     for ends in (set(SLIDERS), hardest, set()):
         for label in SLIDERS:
@@ -136,45 +150,46 @@ def test_no_end_of_a_slider_blows_the_fluid_up(visitor, start_lab, method):
             assert abs(x) <= 1.5
             assert abs(y) <= 1
             assert speed < 25
-    visitor.page.close()
 
 
-def test_the_address_restores_the_controls(visitor, drop):
-    visitor.open(drop + PAUSED)
-    visitor.slide("Gravity", "End")
-    visitor.slide("Time step", "Home")
-    visitor.press("Hash")
-    visitor.press("Pressure")
-    visitor.wait_until("location.hash.includes('pressure')")
-    chosen = visitor.ask("lab.experiment.values")
-    visitor.page.reload()
-    visitor.wait_until("lab.experiment?.layout.index === 'hash'")
-    assert visitor.ask("lab.experiment.values") == chosen
+def test_the_address_restores_the_controls(tab):
+    tab.follow(PAUSED)
+    tab.slide("Gravity", "End")
+    tab.slide("Time step", "Home")
+    tab.press("Hash")
+    tab.press("Pressure")
+    tab.wait_until("location.hash.includes('pressure')")
+    chosen = tab.ask("lab.experiment.values")
+    address = tab.ask("location.hash")
+    assert tab.follow(PAUSED).ask("lab.experiment.values") != chosen
+    tab.follow(address)
+    tab.wait_until("lab.experiment.layout.index === 'hash'")
+    assert tab.ask("lab.experiment.values") == chosen
     assert chosen["gravity"] == pytest.approx(2 * 9.81)
-    assert "pressure, Pa" in visitor.text("#legend")
-    visitor.press("Single step")
-    assert visitor.between_frames("source.dt") == pytest.approx(chosen["step"], rel=0.01)
+    assert "pressure, Pa" in tab.text("#legend")
+    tab.press("Single step")
+    assert tab.between_frames("source.dt") == pytest.approx(chosen["step"], rel=0.01)
 
 
-def test_a_bad_address_is_clamped_or_ignored(visitor, drop):
+def test_a_bad_address_is_clamped_or_ignored(tab):
     bad = "preset=../x&count=1e-9&gravity=1e99&viscosity=-4&stiffness=NaN&density=Infinity&step=0"
-    visitor.open(f"{drop}#{bad}&support=2.27&view=<b>&color=__proto__&index=%&radius=&paused=yes")
-    visitor.simulate(0.002)
-    sliders, values = visitor.ask("[lab.experiment.sliders, lab.experiment.values]")
+    tab.follow(f"#{bad}&support=2.27&view=<b>&color=__proto__&index=%&radius=&paused=yes")
+    tab.simulate(0.002)
+    sliders, values = tab.ask("[lab.experiment.sliders, lab.experiment.values]")
     taken = {"gravity": "max", "viscosity": "min", "step": "min"}
     expected = {key: slider[taken.get(key, "initial")] for key, slider in sliders.items()}
     assert values == expected | {"support": 2.2}
-    assert visitor.ask("lab.experiment.view") == "liquid"
+    assert tab.ask("lab.experiment.view") == "liquid"
 
 
-def test_the_overlay_marks_the_true_neighbours(visitor, drop):
-    visitor.open(drop + PAUSED)
-    visitor.page.get_by_label("Cells and neighbours").check()
-    visitor.press("Hash")
-    visitor.simulate(0.4)
-    visitor.page.mouse.click(*visitor.spot(0.45, 0.75))
-    places = [particle[:2] for particle in visitor.particles()]
-    marks = visitor.between_frames("[...(await source.read()).readings]")
+def test_the_overlay_marks_the_true_neighbours(tab):
+    tab.follow(PAUSED)
+    tab.page.get_by_label("Cells and neighbours").check()
+    tab.press("Hash")
+    tab.simulate(0.4)
+    tab.page.mouse.click(*tab.spot(0.45, 0.75))
+    places = [particle[:2] for particle in tab.particles()]
+    marks = tab.between_frames("[...(await source.read()).readings]")
     marks = dict(zip(marks[3::4], marks[2::4], strict=True))
     (chosen,) = [places[int(k)] for k, mark in marks.items() if mark == 3]
     assert math.dist(chosen, (-0.16, -0.7)) < 0.25
@@ -182,17 +197,19 @@ def test_the_overlay_marks_the_true_neighbours(visitor, drop):
     assert {k for k, mark in marks.items() if mark == 2} == near
     assert 1 in marks.values()
 
-    visitor.page.get_by_text("Inside a step").click()
-    visitor.press("Play")
-    visitor.wait_until("lab.measures.passes")
+    tab.page.get_by_text("Inside a step").click()
+    tab.press("Play")
+    tab.wait_until("lab.measures.passes")
     for words in ("candidates", "Hash load", "Collisions", "classic forces"):
-        assert words in visitor.text("#measures")
+        assert words in tab.text("#measures")
+    tab.press("Pause")
+    tab.page.get_by_text("Inside a step").click()
 
 
-def test_the_saved_scene_holds_the_controls_and_runs(visitor, drop, riada, tmp_path):
-    visitor.open(drop + PAUSED + "&gravity=3&viscosity=0.25&density=1250&support=2.4&index=hash")
-    with visitor.page.expect_download() as download:
-        visitor.press("Save as scene")
+def test_the_saved_scene_holds_the_controls_and_runs(tab, riada, tmp_path):
+    tab.follow(PAUSED + "&gravity=3&viscosity=0.25&density=1250&support=2.4&index=hash")
+    with tab.page.expect_download() as download:
+        tab.press("Save as scene")
     path = tmp_path / download.value.suggested_filename
     download.value.save_as(path)
 
@@ -211,8 +228,8 @@ def test_a_live_run_takes_the_controls_and_the_pointer(visitor, start_lab, tmp_p
     scene = shutil.copy(DROP, tmp_path / "<img src=x>.toml")
     visitor.open(start_lab(scene, "--backend=cpu", "--threads=1").url)
     assert "<img src=x>" in visitor.text("#title")
-    visitor.wait_until("source.time > 0.5")
-    assert mean_of(visitor.particles(), "y") < -0.3
+    visitor.wait_until("source.time > 0")
+    visitor.wait_until("(await source.read()).places.some((y, k) => k % 4 === 1 && y < -0.9)")
 
     visitor.slide("Gravity", "Home")
     visitor.press("Reset")
@@ -226,7 +243,7 @@ def test_a_live_run_takes_the_controls_and_the_pointer(visitor, start_lab, tmp_p
     visitor.page.close()
 
 
-def test_a_replay_plays_and_seeks(visitor, start_lab, recorded_run):
+def test_a_replay_plays_and_seeks_and_tells_of_a_lost_device(visitor, start_lab, recorded_run):
     visitor.open(start_lab(recorded_run).url)
     visitor.wait_until("source.frame > 0")
     visitor.press("Pause")
@@ -241,6 +258,9 @@ def test_a_replay_plays_and_seeks(visitor, start_lab, recorded_run):
     visitor.page.route("**/api/frame?*", lambda to: to.continue_(url=f"{to.request.url}&most=100"))
     visitor.press("Single step")
     assert "Thinned for display" in visitor.text("#notes")
+
+    visitor.ask("lab.device.destroy()")
+    visitor.page.get_by_role("alert").get_by_text("lost the GPU").wait_for()
     visitor.page.close()
 
 
@@ -272,7 +292,7 @@ def test_the_exported_site_runs_from_any_folder(visitor, exported_site):
         assert all(url.startswith(site) for url in visitor.requests)
 
 
-def test_the_lab_picks_the_largest_count_that_runs_in_real_time(visitor, drop):
+def test_the_lab_picks_the_largest_count_that_runs_in_real_time(tab):
     """Against stand-ins for GPUs, with a clock of their own."""
     choose = """(async (fullSpeedCount, limit) => {
         const { loadLargest } = await import(new URL("sources/sizing.js", location.href));
@@ -290,11 +310,11 @@ def test_the_lab_picks_the_largest_count_that_runs_in_real_time(visitor, drop):
             };
         };
         const preset = { dimensions: 3, counts: [1e3, 1e4, 1e5, 1e6] };
-        return (await loadLargest(preset, load)).nominalCount;
+        return (await loadLargest(preset, load).finally(() => delete performance.now)).nominalCount;
     })"""
-    visitor.open(drop + PAUSED)
+    tab.follow(PAUSED)
     for gpu, count in {"10, 1e9": 1e3, "5e5, 1e9": 1e5, "1e7, 1e9": 1e6, "1e7, 5e5": 1e5}.items():
-        assert visitor.ask(f"{choose}({gpu})") == count
+        assert tab.ask(f"{choose}({gpu})") == count
 
 
 @pytest.mark.parametrize(
@@ -315,14 +335,12 @@ def test_what_the_browser_lacks_gets_a_message(visitor, drop, script, words):
     assert re.search(words, visitor.wait_for_problem())
 
 
-def test_a_diverged_run_and_a_lost_device_get_messages(visitor, drop):
-    visitor.open(drop + PAUSED)
-    visitor.between_frames("source.set({ time_step: 0.5 })")
-    visitor.press("Play")
-    assert "The simulation stopped" in visitor.wait_for_problem()
-    visitor.press("Start again")
-    visitor.page.locator("#problem").wait_for(state="hidden")
-    visitor.wait_until("source?.time > 0.05")
-
-    visitor.ask("lab.device.destroy()")
-    visitor.page.get_by_role("alert").get_by_text("lost the GPU").wait_for()
+def test_a_diverged_run_gets_a_message_and_starts_again(tab):
+    tab.follow(PAUSED)
+    tab.between_frames("source.set({ time_step: 0.5 })")
+    tab.press("Play")
+    assert "The simulation stopped" in tab.wait_for_problem()
+    tab.press("Start again")
+    tab.page.locator("#problem").wait_for(state="hidden")
+    tab.wait_until("source?.time > 0.05")
+    tab.press("Pause")

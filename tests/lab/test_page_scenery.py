@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from client import carried
+from conftest import new_tab, running_lab
 
 SPOUT = Path(__file__).with_name("spout.toml")
 PAUSED = "#count=160&paused=yes"
@@ -32,6 +33,12 @@ triangles = [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]]
 """
 
 
+@pytest.fixture(scope="module")
+def tab(browser):
+    with running_lab(SPOUT) as lab, new_tab(browser) as shared:
+        yield shared.open(lab.url + PAUSED)
+
+
 def pose(visitor, solid):
     return visitor.between_frames("[...source.particles.poses]")[12 * solid :][:12]
 
@@ -41,35 +48,35 @@ def is_yellow(visitor, *points):
     return [red > green > 1.3 * blue for red, green, blue in visitor.colors_at(*points)]
 
 
-def test_the_browser_emits_deletes_and_moves_solids(visitor, start_lab):
-    visitor.open(start_lab(SPOUT).url + PAUSED + "&cells=on")
-    assert visitor.text("#particles") == "0"
-    visitor.simulate(0.32)
-    assert visitor.text("#particles") == str(len(visitor.particles())) == "24"
-    assert carried(pose(visitor, 1), WEDGE)[1] == pytest.approx(0.4 - 9.81 * 0.32**2 / 2, abs=0.01)
+def test_the_browser_emits_deletes_and_moves_solids(tab):
+    tab.follow(PAUSED + "&cells=on")
+    assert tab.text("#particles") == "0"
+    tab.simulate(0.32)
+    assert tab.text("#particles") == str(len(tab.particles())) == "24"
+    assert carried(pose(tab, 1), WEDGE)[1] == pytest.approx(0.4 - 9.81 * 0.32**2 / 2, abs=0.01)
 
-    visitor.press("Hash")
-    visitor.simulate(0.58)
+    tab.press("Hash")
+    tab.simulate(0.58)
     tilt = math.radians(5) * math.sin(0.9 * math.pi)
-    assert pose(visitor, 0)[1] == pytest.approx(math.sin(tilt), abs=1e-4)
-    readings = visitor.between_frames("""{
+    assert pose(tab, 0)[1] == pytest.approx(math.sin(tilt), abs=1e-4)
+    readings = tab.between_frames("""{
         await lab.experiment.sync();
         return [...(await source.read()).readings];
     }""")
     assert min(readings[3::4]) >= 24  # So the particle that was first inspected has gone.
     assert readings[2::4].count(3) == 1
 
-    visitor.page.get_by_label("Cells and neighbours").uncheck()
-    fallen = carried(pose(visitor, 1), WEDGE)
-    assert is_yellow(visitor, WEDGE, fallen) == [False, True]
-    visitor.press("Reset")
-    assert visitor.text("#particles") == "0"
-    assert is_yellow(visitor, WEDGE, fallen) == [True, False]
-    visitor.page.close()
+    tab.page.get_by_label("Cells and neighbours").uncheck()
+    fallen = carried(pose(tab, 1), WEDGE)
+    assert is_yellow(tab, WEDGE, fallen) == [False, True]
+    tab.press("Reset")
+    assert tab.text("#particles") == "0"
+    assert is_yellow(tab, WEDGE, fallen) == [True, False]
 
 
-def test_another_search_leaves_the_flow_as_it_was(visitor, start_lab):
-    visitor.open(start_lab(SPOUT, "--set=solver={sound_speed=20}").url + PAUSED)
+def test_another_search_leaves_the_flow_as_it_was_and_emitters_wait_for_room(visitor, start_lab):
+    lab = start_lab(SPOUT, "--set=solver={sound_speed=20}", "--set=sink=[]", "--set=duration=0.31")
+    visitor.open(lab.url + "#count=1&paused=yes")
     ends = []
     for search in ("Grid", "Hash"):
         visitor.press("Reset")
@@ -78,26 +85,21 @@ def test_another_search_leaves_the_flow_as_it_was(visitor, start_lab):
         visitor.simulate(0.1)
         ends.append(np.append(visitor.particles(), pose(visitor, 1)))
     assert ends[1] == pytest.approx(ends[0], abs=1e-4)
-    visitor.page.close()
 
-
-def test_emitters_wait_when_the_browser_is_full(visitor, start_lab):
-    visitor.open(start_lab(SPOUT, "--set=sink=[]", "--set=duration=0.11").url + "#paused=yes")
-    visitor.simulate(0.3)
-    assert len(visitor.particles()) == 12
+    visitor.simulate(0.2)
+    assert len(visitor.particles()) == 28
     assert "The emitters wait" in visitor.text("#notes")
     visitor.page.close()
 
 
-def test_the_saved_scene_keeps_every_key(visitor, start_lab, riada, tmp_path):
-    visitor.open(start_lab(SPOUT).url + PAUSED + "&viscosity=0.25")
-    saved = tomllib.loads(visitor.save_scene(tmp_path / "saved.toml"))
-    own = visitor.ask("source.about")
+def test_the_saved_scene_keeps_every_key(tab, riada, tmp_path):
+    tab.follow(PAUSED + "&viscosity=0.25")
+    saved = tomllib.loads(tab.save_scene(tmp_path / "saved.toml"))
+    own = tab.ask("source.about")
     for key in ("solid", "emitter", "sink", "absorber"):
         assert saved[key] == own["scene"][key]
     assert saved["materials"]["water"]["kinematic_viscosity"] == 0.25
     riada("check", tmp_path / "saved.toml")
-    visitor.page.close()
 
 
 def test_a_replay_draws_a_mesh_where_it_was(visitor, start_lab, riada, tmp_path):

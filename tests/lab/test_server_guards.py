@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
-from client import ask, error_of, fetch, fetch_json, refusal
+from client import PATIENCE, ask, error_of, fetch, fetch_json, refusal
 
 TANK = Path(__file__).with_name("tank.toml")
 PAUSE = json.dumps({"paused": True})
@@ -21,7 +21,7 @@ def live(start_lab):
 def exchange(lab, *parts):
     """All that the server answers to raw bytes. Each part but the first waits for an answer."""
     answer = b""
-    with socket.create_connection(("127.0.0.1", lab.port), timeout=30) as connection:
+    with socket.create_connection(("127.0.0.1", lab.port), timeout=PATIENCE) as connection:
         try:
             for part in parts:
                 connection.sendall(part.encode())
@@ -114,12 +114,28 @@ def test_methods_and_sizes_are_limited(live):
     assert not fetch_json(live, "api/about")["paused"]
 
 
+@pytest.mark.parametrize("rest", ["a: b\r\n" * 7000, "a" * 40_000 + "\n"], ids=["many", "long"])
+def test_headers_are_not_read_without_end(lab, rest):
+    answer = exchange(lab, f"GET / HTTP/1.1\r\nHost: localhost\r\n{rest}\r\n")
+    assert answer == "" or answer.startswith("HTTP/1.1 4")  # Hanging up may cut the refusal off.
+
+
+def test_a_huge_body_is_refused_before_it_is_sent(lab):
+    request = f"POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: {10**30}\r\n\r\n"
+    assert "at most 4096 bytes" in exchange(lab, request)
+
+
+def test_ranges_and_packing_do_not_multiply_the_work(lab):
+    headers = {"Range": "bytes=" + ",".join(["0-"] * 50), "Accept-Encoding": "br, gzip"}
+    assert ask(lab, "lab.js", headers=headers).body == fetch(lab, "lab.js")
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_ends_it_and_frees_the_port(start_lab, live, number):
     fetch(live, "api/frame")
     with socket.create_connection(("127.0.0.1", live.port)):
         live.process.send_signal(number)
-        assert live.process.wait(timeout=10) == 0
+        assert live.process.wait(timeout=PATIENCE) == 0
     assert start_lab(f"--port={live.port}").port == live.port
 
 
@@ -134,7 +150,7 @@ def test_the_browser_is_given_the_address(start_lab, tmp_path):
     opened.touch()
     start_lab(env={"PATH": tmp_path})
     lab = start_lab(opens=True, env={"PATH": tmp_path})
-    deadline = time.monotonic() + 30
+    deadline = time.monotonic() + PATIENCE
     while not opened.read_text() and time.monotonic() < deadline:
         time.sleep(0.02)
     assert opened.read_text() == f"{lab.url}\n"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from client import ask, control, error_of, fetch_frame, fetch_json, post
+from client import PATIENCE, ask, control, error_of, fetch_frame, fetch_json, post
 
 TANK = Path(__file__).with_name("tank.toml")
 
@@ -49,7 +49,7 @@ def test_it_runs_past_the_duration_and_never_ahead_of_the_clock(live):
     start = time.monotonic()
     control(live, paused=False)
     while (frame := fetch_frame(live)).time < 1:
-        assert time.monotonic() - start < 60
+        assert time.monotonic() - start < PATIENCE
         time.sleep(0.02)
     assert frame.time < time.monotonic() - start + 0.1
     assert frame.step_seconds > 0
@@ -157,7 +157,7 @@ def test_thinning_keeps_the_same_evenly_spread_particles(live):
     assert np.histogram(thin.positions[:, 0], bins=4)[0].min() >= 15
     step(live, 5)
     assert np.array_equal(fetch_frame(live, "?most=100").ids, thin.ids)
-    for most in ["0", "300001", "-1", "1e3", "many"]:
+    for most in ["0", "300001", "-1", "1e3", "many", "5%00x"]:
         assert "from 1 to 300000" in error_of(ask(live, f"api/frame?most={most}"), 400)
 
 

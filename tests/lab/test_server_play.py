@@ -50,7 +50,15 @@ def test_a_preset_runs_and_keeps_its_fluid(riada, lab, tmp_path, path):
     [preset] = [p for p in fetch_json(lab, "lab.json")["presets"] if p["name"] == path.stem]
     about = fetch_json(lab, f"states/{path.stem}/{preset['counts'][0]}.json")["about"]
     changes = [f"spacing={about['spacing']}", "duration=3", "output.frame_interval=0"]
-    riada("run", path, "-o", tmp_path, "--backend=cpu", *(f"--set={c}" for c in changes))
+    riada(
+        "run",
+        path,
+        "-o",
+        tmp_path,
+        "--backend=cpu",
+        "--threads=1",
+        *(f"--set={c}" for c in changes),
+    )
     summary = json.loads((tmp_path / "summary.json").read_text())
     assert summary["particles_at_start"] == about["particles"]
     assert summary["particles_lost"] == 0

@@ -2,10 +2,12 @@
 
 import contextlib
 import io
+import json
 import shutil
 import time
 
 import numpy as np
+from client import PATIENCE
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
@@ -16,7 +18,6 @@ FLAGS = [
     "--use-vulkan=swiftshader",
     "--use-angle=swiftshader",
 ]
-PATIENCE = 240  # Seconds. Only a test that fails waits this long.
 
 
 @contextlib.contextmanager
@@ -49,6 +50,17 @@ class Visitor:
     def open(self, url):
         self.page.goto(url)
         self.wait_until("lab.experiment")
+        return self
+
+    def follow(self, choices):
+        """Puts other choices in the address, which starts afresh and compiles nothing again."""
+        self.ask(f"""new Promise((resolve, reject) => {{
+            lab.addEventListener("open", () => resolve(null));
+            lab.choices.read();
+            history.replaceState(null, "", "#");
+            location.hash = {json.dumps(choices)};
+            setTimeout(reject, {1000 * PATIENCE});
+        }})""")
         return self
 
     def press(self, name):
@@ -122,7 +134,7 @@ class Visitor:
         """Of a paused page, once it is drawn in full detail."""
         self.between_frames("null")
         self.wait_until("lab.isSharp")
-        return self.page.screenshot(**options)
+        return self.page.screenshot(scale="css", **options)
 
     def colors_at(self, *points):
         """Red, green and blue in the picture, at each point of the scene."""

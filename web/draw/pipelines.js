@@ -1,4 +1,4 @@
-// Compiles the drawing shaders.
+// Compiles the drawing shaders, each when a picture first needs it.
 
 import { fetchOk } from "../problems.js";
 
@@ -11,7 +11,12 @@ export const ORDER_FORMAT = "depth32float";
 /** In spacings. The shorter rounds remove the streaks that the first leaves along its axes. */
 const SMOOTHING = [3, 1.8, 0.6];
 
-/** @typedef {Awaited<ReturnType<typeof compilePipelines>>} Pipelines */
+/** @import { Shot } from "../types.js" */
+
+/**
+ * @typedef {Awaited<ReturnType<typeof loadPipelines>>} Pipelines
+ * @typedef {Awaited<ReturnType<Pipelines["kitFor"]>>} Kit A group that a shot lacks is false.
+ */
 
 /** @param {GPUDevice} device */
 function makeLayouts(device) {
@@ -52,10 +57,21 @@ async function allOf(promises) {
 }
 
 /**
+ * Pipelines that are compiled side by side, on the first call.
+ * @template {Record<string, unknown>} T
+ * @param {() => T} start
+ */
+function group(start) {
+  /** @type {ReturnType<typeof allOf<T>>} */
+  let compiled;
+  return () => compiled ??= allOf(start());
+}
+
+/**
  * @param {GPUDevice} device
  * @param {GPUTextureFormat} canvasFormat
  */
-export async function compilePipelines(device, canvasFormat) {
+export async function loadPipelines(device, canvasFormat) {
   const layouts = makeLayouts(device);
   const layout = device.createPipelineLayout({
     bindGroupLayouts: [layouts.buffers, layouts.textures],
@@ -129,28 +145,49 @@ export async function compilePipelines(device, canvasFormat) {
       alpha: { operation: "add", srcFactor: "zero", dstFactor: "one" },
     },
   };
-  return allOf({
-    layouts,
+  const base = group(() => ({
     scenery: screen(modules.scenery, "scenery", { depthStencil: ordered("always") }),
-    dots: quads("place_dot", "paint_dot", laidOver, ordered("less-equal")),
-    magnifiedDots: quads("place_magnified_dot", "paint_dot", laidOver, ordered("less-equal")),
-    blots: quads("place_blot", "add_blot", summed),
-    dyes: quads("place_dye", "add_dye", summed),
-    shadows: quads("place_shadow", "add_blot", summed),
-    balls: quads("place_ball", "measure_ball", { format: DEPTH_FORMAT }, ordered("less")),
-    blurField: bothAxes("blur_field"),
     blurShade: bothAxes("blur_shade"),
-    smoothDepth: Promise.all(
-      SMOOTHING.map((reach) => bothAxes("smooth_depth", DEPTH_FORMAT, reach)),
-    ),
-    soak: screen(modules.liquid2d, "soak"),
-    liquid2d: screen(modules.liquid2d, "liquid_2d"),
-    liquid3d: screen(modules.liquid3d, "liquid_3d"),
     finish: screen(modules.finish, "finish", { format: canvasFormat }),
-    finishLoupe: screen(modules.finish, "finish_loupe", { format: canvasFormat }),
+  }));
+  const shadows = group(() => ({ cast: quads("place_shadow", "add_blot", summed) }));
+  const dots = group(() => ({
+    paint: quads("place_dot", "paint_dot", laidOver, ordered("less-equal")),
+  }));
+  const field = group(() => ({
+    blots: quads("place_blot", "add_blot", summed),
+    blur: bothAxes("blur_field"),
+  }));
+  const dyes = group(() => ({ add: quads("place_dye", "add_dye", summed) }));
+  const liquid2d = group(() => ({
+    soak: screen(modules.liquid2d, "soak"),
+    paint: screen(modules.liquid2d, "liquid_2d"),
+  }));
+  const liquid3d = group(() => ({
+    balls: quads("place_ball", "measure_ball", { format: DEPTH_FORMAT }, ordered("less")),
+    smooth: Promise.all(SMOOTHING.map((reach) => bothAxes("smooth_depth", DEPTH_FORMAT, reach))),
+    paint: screen(modules.liquid3d, "liquid_3d"),
+  }));
+  const loupe = group(() => ({
     findChosen: device.createComputePipelineAsync({
       layout: "auto",
       compute: { module: modules.chosen },
     }),
-  });
+    dots: quads("place_magnified_dot", "paint_dot", laidOver, ordered("less-equal")),
+    finish: screen(modules.finish, "finish_loupe", { format: canvasFormat }),
+  }));
+
+  /** @param {Shot} shot */
+  const kitFor = ({ about: { dimensions }, liquid, tints, cells }) =>
+    allOf({
+      base: base(),
+      shadows: dimensions === 3 && shadows(),
+      dots: !liquid && dots(),
+      field: liquid && field(),
+      dyes: liquid && tints.length > 1 && dyes(),
+      liquid2d: liquid && dimensions === 2 && liquid2d(),
+      liquid3d: liquid && dimensions === 3 && liquid3d(),
+      loupe: cells !== null && loupe(),
+    });
+  return { layouts, kitFor };
 }

@@ -2,12 +2,12 @@
 
 import { scaled } from "../vectors.js";
 import { Painter } from "./painter.js";
-import { compilePipelines } from "./pipelines.js";
+import { loadPipelines } from "./pipelines.js";
 import { Scenery } from "./scenery.js";
 import { packView } from "./uniforms.js";
 
 /** @import { Shot } from "../types.js" */
-/** @import { Pipelines } from "./pipelines.js" */
+/** @import { Kit, Pipelines } from "./pipelines.js" */
 
 const LOUPE_RADII = 2.1; // Interaction radii from its middle to its rim.
 const LOUPE_DISTANCE = 6;
@@ -22,7 +22,7 @@ export class Renderer {
    * @param {HTMLCanvasElement} loupe
    */
   static async create(device, canvas, loupe) {
-    const pipelines = await compilePipelines(device, navigator.gpu.getPreferredCanvasFormat());
+    const pipelines = await loadPipelines(device, navigator.gpu.getPreferredCanvasFormat());
     return new Renderer(device, pipelines, canvas, loupe);
   }
 
@@ -42,19 +42,23 @@ export class Renderer {
   }
 
   /**
-   * Resolves when the GPU is done.
+   * Resolves when the GPU is done, with the milliseconds that it took apart from compiling.
    * @param {Shot} shot
    * @param {number} resolution Pixels in a CSS pixel.
    */
-  draw(shot, resolution) {
+  async draw(shot, resolution) {
+    const kit = await this.pipelines.kitFor(shot);
+    const start = performance.now();
     if (shot.about !== this.#scenery?.about) {
       this.#scenery?.destroy();
       this.#scenery = new Scenery(this.device, shot.about);
     }
     this.#scenery.move(shot.particles.poses);
-    this.#drawScene(shot, this.#scenery, resolution);
-    if (shot.cells && shot.particles.count > 0) this.#drawLoupe(shot, this.#scenery);
-    return this.device.queue.onSubmittedWorkDone();
+    this.#begin(this.main, shot, this.#scenery, resolution);
+    this.#drawScene(kit);
+    if (kit.loupe && shot.particles.count > 0) this.#drawLoupe(kit.loupe, shot, this.#scenery);
+    await this.device.queue.onSubmittedWorkDone();
+    return performance.now() - start;
   }
 
   /**
@@ -69,45 +73,40 @@ export class Renderer {
     painter.begin(packView(shot, canvas), shot.particles, scenery);
   }
 
-  /** @param {Shot} shot @param {Scenery} scenery @param {number} resolution */
-  #drawScene(shot, scenery, resolution) {
-    const { main: painter, pipelines } = this;
-    this.#begin(painter, shot, scenery, resolution);
+  /** @param {Kit} kit */
+  #drawScene(kit) {
+    const { main: painter } = this;
     const { pictures, fields, depths, shades } = painter.targets;
     const [picture, field, shade] = [pictures[0], fields[0], shades[0]];
-    const deep = shot.about.dimensions === 3;
 
-    if (deep) {
-      painter.scatter(pipelines.shadows, shade);
-      painter.filter(pipelines.blurShade, shades, "field");
+    if (kit.shadows) {
+      painter.scatter(kit.shadows.cast, shade);
+      painter.filter(kit.base.blurShade, shades, "field");
     }
-    painter.cover(pipelines.scenery, picture, { shade, order: "clear" });
-    if (!shot.liquid) {
-      painter.scatter(pipelines.dots, picture, { shade, order: "load", color: "load" });
-      painter.present(pipelines.finish, picture);
-      return;
-    }
+    painter.cover(kit.base.scenery, picture, { shade, order: "clear" });
+    if (kit.dots) painter.scatter(kit.dots.paint, picture, { shade, order: "load", color: "load" });
+    if (!kit.field) return painter.present(kit.base.finish, picture);
 
-    painter.scatter(pipelines.blots, field);
-    painter.filter(pipelines.blurField, fields, "field");
-    const dye = shot.tints.length > 1 ? painter.targets.dye : undefined;
-    if (dye) painter.scatter(pipelines.dyes, dye);
-    const inputs = { picture, field, shade, dye };
-    if (deep) {
-      painter.scatter(pipelines.balls, depths[0], { field, order: "load" });
-      for (const round of pipelines.smoothDepth) painter.filter(round, depths, "depths");
-      painter.cover(pipelines.liquid3d, pictures[1], { ...inputs, depths: depths[0] });
-    } else {
-      painter.cover(pipelines.soak, shade, { field });
-      painter.filter(pipelines.blurShade, shades, "field");
-      painter.cover(pipelines.liquid2d, pictures[1], inputs);
+    painter.scatter(kit.field.blots, field);
+    painter.filter(kit.field.blur, fields, "field");
+    if (kit.dyes) painter.scatter(kit.dyes.add, painter.targets.dye);
+    const inputs = { picture, field, shade, dye: kit.dyes ? painter.targets.dye : undefined };
+    if (kit.liquid3d) {
+      painter.scatter(kit.liquid3d.balls, depths[0], { field, order: "load" });
+      for (const round of kit.liquid3d.smooth) painter.filter(round, depths, "depths");
+      painter.cover(kit.liquid3d.paint, pictures[1], { ...inputs, depths: depths[0] });
     }
-    painter.present(pipelines.finish, pictures[1]);
+    if (kit.liquid2d) {
+      painter.cover(kit.liquid2d.soak, shade, { field });
+      painter.filter(kit.base.blurShade, shades, "field");
+      painter.cover(kit.liquid2d.paint, pictures[1], inputs);
+    }
+    painter.present(kit.base.finish, pictures[1]);
   }
 
-  /** @param {Shot} shot @param {Scenery} scenery */
-  #drawLoupe(shot, scenery) {
-    const { loupe: painter, pipelines } = this;
+  /** @param {Exclude<Kit["loupe"], false>} kit @param {Shot} shot @param {Scenery} scenery */
+  #drawLoupe({ findChosen, dots, finish }, shot, scenery) {
+    const { loupe: painter } = this;
     const scale = 1 / (LOUPE_RADII * shot.support * shot.about.spacing);
     const eye = scaled(shot.pose.forward, -LOUPE_DISTANCE);
     const pose = { ...shot.pose, eye, lens: [1 / LOUPE_DISTANCE, 1 / LOUPE_DISTANCE] };
@@ -119,14 +118,14 @@ export class Renderer {
       buffer: this.chosen,
     }];
     const pass = painter.encoder.beginComputePass();
-    pass.setPipeline(pipelines.findChosen);
-    pass.setBindGroup(0, painter.bind(pipelines.findChosen.getBindGroupLayout(0), buffers));
+    pass.setPipeline(findChosen);
+    pass.setBindGroup(0, painter.bind(findChosen.getBindGroupLayout(0), buffers));
     pass.dispatchWorkgroups(Math.ceil(count / 256));
     pass.end();
     painter.encoder.copyBufferToBuffer(this.chosen, 0, painter.view, 0, 12); // View.center
 
     const [picture] = painter.targets.pictures;
-    painter.scatter(pipelines.magnifiedDots, picture, { order: "clear" });
-    painter.present(pipelines.finishLoupe, picture);
+    painter.scatter(dots, picture, { order: "clear" });
+    painter.present(finish, picture);
   }
 }

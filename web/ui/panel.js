@@ -159,7 +159,6 @@ export function connectPanel(lab) {
     write(find("title"), about.title);
     write(find("method"), about.method);
     find("by-material").hidden = about.materials.length === 1;
-    find("save").hidden = !about.scene;
   });
 
   lab.addEventListener("change", () => {
