@@ -35,7 +35,7 @@ struct Survey {
   double time_step = 0;            ///< At rest, s.
   IndexKind index = IndexKind::grid;
   std::size_t index_bytes = 0;
-  double collision_share = 0;  ///< Of the hash's occupied slots, those that hold several blocks.
+  double collision_share = 0;  ///< Of the hash's occupied bins, those that hold several cells.
   Box bounds;                  ///< Around the fluid at the start and the solids.
   std::vector<std::string> warnings;
 };

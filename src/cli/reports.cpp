@@ -27,7 +27,7 @@ std::string index_text(const Survey& survey) {
   std::string text = fmt::format("{}, {}", name_of(survey.index), bytes_text(survey.index_bytes));
   if (survey.index == IndexKind::hash) {
     text +=
-        fmt::format(", collisions in {:.1f}% of its occupied slots", 100 * survey.collision_share);
+        fmt::format(", collisions in {:.1f}% of its occupied bins", 100 * survey.collision_share);
   }
   return text;
 }

@@ -94,16 +94,14 @@ std::size_t index_bytes(const Grid& grid, std::size_t points) {
 
 double collision_share(const Grid& grid, std::span<const Ticks> points) {
   if (!grid.hashed() || points.empty()) return 0;
-  std::vector<std::optional<Ticks>> owners(grid.slots);
-  std::vector<bool> shared(grid.slots);
+  std::vector<const Ticks*> owners(grid.bins());
+  std::vector<bool> shared(grid.bins());
   for (const Ticks& ticks : points) {
-    Ticks block{};
-    for (int a = 0; a < 3; ++a) block[a] = ticks[a] >> (cell_shift + grid.axes[a].block_shift);
-    const std::size_t slot = grid.bin_of(ticks) / bins_per_block;
-    if (owners[slot].value_or(block) != block) shared[slot] = true;
-    owners[slot] = block;
+    const std::uint32_t bin = grid.bin_of(ticks);
+    if (owners[bin] == nullptr) owners[bin] = &ticks;
+    if (Grid::patch_of(*owners[bin]) != Grid::patch_of(ticks)) shared[bin] = true;
   }
-  const auto occupied = grid.slots - std::count(owners.begin(), owners.end(), std::nullopt);
+  const auto occupied = grid.bins() - std::count(owners.begin(), owners.end(), nullptr);
   return static_cast<double>(std::count(shared.begin(), shared.end(), true)) /
          static_cast<double>(occupied);
 }

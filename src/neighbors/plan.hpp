@@ -34,7 +34,7 @@ GridPlan plan_grid(const GridRequest& request);
 /// The memory of an index over `points` points.
 std::size_t index_bytes(const Grid& grid, std::size_t points);
 
-/// Of the hash slots that these points occupy, the share that holds more than one block.
+/// Of the bins that these points occupy, the share that holds more than one cell.
 double collision_share(const Grid& grid, std::span<const Ticks> points);
 
 }  // namespace riada

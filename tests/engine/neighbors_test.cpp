@@ -308,5 +308,13 @@ TEST(Hash, SpreadsMirroredBlocksBetterThanChance) {
   EXPECT_LT(collision_share(grid, blocks), 0.090 / 0.393);
 }
 
+TEST(Hash, LetsBlocksShareASlotWithoutACollision) {
+  Grid grid = plan_grid({.radius = 1, .bounds = {}, .kind = IndexKind::hash}).grid;
+  grid.slots = 1;
+  const auto cell = [&](std::int64_t x) { return grid.locate({x * ticks_per_cell, 0, 0}); };
+  EXPECT_EQ(collision_share(grid, std::vector{cell(-1), cell(0)}), 0);
+  EXPECT_EQ(collision_share(grid, std::vector{cell(-1), cell(0), cell(32)}), 0.5);
+}
+
 }  // namespace
 }  // namespace riada
