@@ -21,22 +21,21 @@ HWY_INLINE void prefetch(const std::int32_t* list) {
   for (int line = 0; line < 3; ++line) __builtin_prefetch(list + 16 * line, 1);
 }
 
-HWY_FLATTEN void count(const ListChunk& chunk, std::uint32_t* counts,
-                       std::atomic<std::int64_t>& room) {
-  using Tape = ListChunk::Tape;
+HWY_FLATTEN std::int32_t* count(const ListChunk& chunk, std::int32_t* tape, std::uint32_t* counts,
+                                std::atomic<std::int64_t>& room) {
   constexpr std::int64_t report_every = 1 << 18;
   const Spot* const askers = chunk.search.askers;
   Party party(chunk.search);
   std::vector<std::int32_t> scratch;
-  bool taping = chunk.tape != nullptr;
+  bool taping = tape != nullptr;
   std::size_t taped = 0;
   std::int64_t found = 0;
   std::size_t rank = chunk.begin;
   while (rank < chunk.end && room.load(std::memory_order_relaxed) >= 0) {
     for (const std::size_t end = party.form(rank, chunk.end); rank < end; ++rank) {
-      taping = taping &&
-               taped + party.most_entries() <= Tape::per_asker * (rank - chunk.begin) + Tape::spare;
-      std::int32_t* const list = taping ? &chunk.tape->entries[taped] : room_for(party, scratch);
+      taping = taping && taped + party.most_entries() <=
+                             ListChunk::most_taped * (rank - chunk.begin) + ListChunk::spare;
+      std::int32_t* const list = taping ? tape + taped : room_for(party, scratch);
       prefetch(list + 256);
       const std::uint32_t length = party.list(askers[rank], list) - list;
       counts[askers[rank].id] = length;
@@ -46,10 +45,11 @@ HWY_FLATTEN void count(const ListChunk& chunk, std::uint32_t* counts,
     if (found > report_every) room -= std::exchange(found, 0);
   }
   for (; rank < chunk.end; ++rank) counts[askers[rank].id] = 0;
-  if (chunk.tape != nullptr) chunk.tape->whole = taping;
+  return taping ? tape + taped : nullptr;
 }
 
-HWY_FLATTEN void fill(const ListChunk& chunk, const std::int64_t* offsets, std::int32_t* indices) {
+HWY_FLATTEN void fill(const ListChunk& chunk, const std::int32_t* tape, const std::int64_t* offsets,
+                      std::int32_t* indices) {
   const Spot* const askers = chunk.search.askers;
   const auto deliver = [&](std::size_t rank, const std::int32_t* list) HWY_ATTR {
     // The caller's order may be any, so a list's place is fetched some askers ahead.
@@ -63,9 +63,8 @@ HWY_FLATTEN void fill(const ListChunk& chunk, const std::int64_t* offsets, std::
     std::copy_n(list, length, indices + *ahead(0));
     return list + length;
   };
-  if (chunk.tape->whole) {
-    const std::int32_t* list = chunk.tape->entries.data();
-    for (std::size_t rank = chunk.begin; rank < chunk.end; ++rank) list = deliver(rank, list);
+  if (tape != nullptr) {
+    for (std::size_t rank = chunk.begin; rank < chunk.end; ++rank) tape = deliver(rank, tape);
     return;
   }
   Party party(chunk.search);
@@ -87,12 +86,14 @@ namespace riada {
 HWY_EXPORT(count);
 HWY_EXPORT(fill);
 
-void count_chunk(const ListChunk& chunk, std::uint32_t* counts, std::atomic<std::int64_t>& room) {
-  HWY_DYNAMIC_DISPATCH(count)(chunk, counts, room);
+std::int32_t* count_chunk(const ListChunk& chunk, std::int32_t* tape, std::uint32_t* counts,
+                          std::atomic<std::int64_t>& room) {
+  return HWY_DYNAMIC_DISPATCH(count)(chunk, tape, counts, room);
 }
 
-void fill_chunk(const ListChunk& chunk, const std::int64_t* offsets, std::int32_t* indices) {
-  HWY_DYNAMIC_DISPATCH(fill)(chunk, offsets, indices);
+void fill_chunk(const ListChunk& chunk, const std::int32_t* tape, const std::int64_t* offsets,
+                std::int32_t* indices) {
+  HWY_DYNAMIC_DISPATCH(fill)(chunk, tape, offsets, indices);
 }
 
 }  // namespace riada

@@ -10,25 +10,23 @@ namespace riada {
 struct ListChunk {
   static constexpr std::size_t askers = 512;
 
-  /// Counting keeps the lists on a tape, if they are short. Longer ones are found again in less
-  /// time than their copy would take.
-  struct Tape {
-    static constexpr std::size_t per_asker = 44;
-    static constexpr std::size_t spare = 1024;
-
-    bool whole;
-    std::array<std::int32_t, per_asker * askers + spare> entries;
-  };
+  /// Counting keeps the lists on a tape for the filling, unless they are longer than this.
+  static constexpr std::size_t most_taped = 96;
+  static constexpr std::size_t spare = 1024;
+  static constexpr std::size_t tape_size = most_taped * askers + spare;
 
   const Search& search;
   std::size_t begin;
   std::size_t end;
-  Tape* tape;  ///< It may be null when counting.
 };
 
-/// Long lists are taken from `room`. Once that is spent, counts are 0.
-void count_chunk(const ListChunk& chunk, std::uint32_t* counts, std::atomic<std::int64_t>& room);
+/// Returns where the lists end on the tape, or null if they are not on it. Long lists are taken
+/// from `room`. Once that is spent, counts are 0.
+std::int32_t* count_chunk(const ListChunk& chunk, std::int32_t* tape, std::uint32_t* counts,
+                          std::atomic<std::int64_t>& room);
 
-void fill_chunk(const ListChunk& chunk, const std::int64_t* offsets, std::int32_t* indices);
+/// Without a tape, it searches again.
+void fill_chunk(const ListChunk& chunk, const std::int32_t* tape, const std::int64_t* offsets,
+                std::int32_t* indices);
 
 }  // namespace riada

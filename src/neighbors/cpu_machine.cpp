@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <thread>
+#include <utility>
 
 #include "neighbors/cpu_index.hpp"
 #include "neighbors/cpu_lists.hpp"
@@ -17,6 +18,15 @@ namespace riada {
 namespace {
 
 using Range = tbb::blocked_range<std::size_t>;
+
+std::size_t chunks_of(const Search& search) {
+  return (search.queries.count + ListChunk::askers - 1) / ListChunk::askers;
+}
+
+ListChunk chunk_of(const Search& search, std::size_t k) {
+  return {search, k * ListChunk::askers,
+          std::min((k + 1) * ListChunk::askers, search.queries.count)};
+}
 
 class CpuMachine : public Machine {
  public:
@@ -70,13 +80,24 @@ class CpuMachine : public Machine {
     std::atomic room = most;
     const auto caller = std::this_thread::get_id();
     Stopwatch watch;
-    each_chunk(search, to_fill, [&](const ListChunk& chunk) {
-      count_chunk(chunk, counts, room);
-      if (!go_on_ || std::this_thread::get_id() != caller || watch.seconds() < 0.1) return;
-      watch = {};
-      if (go_on_()) return;
-      room = -1;
-      throw RunError("the search was stopped");
+    const std::size_t chunks = chunks_of(search);
+    // Where memory is short, the lists themselves need it.
+    const std::size_t words = chunks * ListChunk::tape_size;
+    const bool taping = to_fill && std::cmp_less(words, std::max<std::int64_t>(most / 2, 1 << 22));
+    std::int32_t* const reel = taping ? reel_.room_for(words) : nullptr;
+    tapes_.assign(chunks, nullptr);
+    each_range(chunks, 1, [&](const Range& range) {
+      // The tapes of a range lie end to end, so short lists touch little of the reel.
+      std::int32_t* tape = taping ? reel + range.begin() * ListChunk::tape_size : nullptr;
+      for (std::size_t k = range.begin(); k < range.end(); ++k) {
+        if (std::int32_t* const end = count_chunk(chunk_of(search, k), tape, counts, room))
+          tapes_[k] = std::exchange(tape, end);
+        if (!go_on_ || std::this_thread::get_id() != caller || watch.seconds() < 0.1) continue;
+        watch = {};
+        if (go_on_()) continue;
+        room = -1;
+        throw RunError("the search was stopped");
+      }
     });
   }
 
@@ -85,7 +106,10 @@ class CpuMachine : public Machine {
   }
 
   void fill(const Search& search, const std::int64_t* offsets, std::int32_t* indices) override {
-    each_chunk(search, true, [&](const ListChunk& chunk) { fill_chunk(chunk, offsets, indices); });
+    each_range(chunks_of(search), 1, [&](const Range& range) {
+      for (std::size_t k = range.begin(); k < range.end(); ++k)
+        fill_chunk(chunk_of(search, k), tapes_[k], offsets, indices);
+    });
   }
 
   void describe(const Description& job) override {
@@ -107,23 +131,11 @@ class CpuMachine : public Machine {
     run([&] { tbb::parallel_for(Range(0, size, least), body); });
   }
 
-  template <class Body>
-  void each_chunk(const Search& search, bool with_tapes, const Body& body) {
-    const std::size_t askers = search.queries.count;
-    const std::size_t chunks = (askers + ListChunk::askers - 1) / ListChunk::askers;
-    ListChunk::Tape* const tapes = with_tapes ? tapes_.room_for(chunks) : nullptr;
-    each_range(chunks, 1, [&](const Range& range) {
-      for (std::size_t k = range.begin(); k < range.end(); ++k) {
-        body({search, k * ListChunk::askers, std::min((k + 1) * ListChunk::askers, askers),
-              with_tapes ? tapes + k : nullptr});
-      }
-    });
-  }
-
   std::function<bool()> go_on_;
   CpuSort sort_{*this};
-  Buffer<ListChunk::Tape> tapes_{*this};
-  std::optional<tbb::task_arena> arena_;  ///< Without one, the caller's own arena serves.
+  Buffer<std::int32_t> reel_{*this};
+  std::vector<const std::int32_t*> tapes_;  ///< Of each chunk.
+  std::optional<tbb::task_arena> arena_;    ///< Without one, the caller's own arena serves.
 };
 
 }  // namespace
