@@ -67,6 +67,8 @@ else()
   include(cmake/libraries.cmake)
 endif()
 if(RIADA_TESTS)
+  # The tests' own code takes longer to optimise than to run.
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O1>)
   foreach(folder geometry scene io engine)
     add_subdirectory(tests/${folder})
   endforeach()

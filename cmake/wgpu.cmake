@@ -25,6 +25,6 @@ add_library(wgpu SHARED IMPORTED)
 set_target_properties(wgpu PROPERTIES
   IMPORTED_LOCATION ${copies}/${library}
   IMPORTED_NO_SONAME ON
-  INTERFACE_INCLUDE_DIRECTORIES ${copies})
+  INTERFACE_INCLUDE_DIRECTORIES $<$<COMPILE_LANGUAGE:CXX>:${copies}>) # Or nvcc would miss in ccache.
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 message(STATUS "Riada: WebGPU through ${WGPU_LIBRARY}")
