@@ -22,7 +22,7 @@ riada_embed_texts(${CMAKE_CURRENT_BINARY_DIR}/wgsl.inc ${CMAKE_CURRENT_SOURCE_DI
 target_include_directories(riada_backends PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 if(RIADA_CUDA)
-  target_sources(riada_backends PRIVATE cuda/engine_kernels.cu cuda/executor.cu cuda/graph.cu)
+  target_sources(riada_backends PRIVATE cuda/device.cu cuda/engine_kernels.cu cuda/executor.cu cuda/graph.cu)
 endif()
 
 if(TARGET wgpu)

@@ -5,6 +5,7 @@
 #include <tbb/info.h>
 
 #include "backends/cpu/executor.hpp"
+#include "backends/cuda/device.hpp"
 #include "backends/cuda/executor.hpp"
 #include "backends/webgpu/executor.hpp"
 #include "neighbors/host_memory.hpp"

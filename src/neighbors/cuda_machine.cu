@@ -25,8 +25,7 @@ struct DevicePool {
 DevicePool pool_of_current_device() {
   static std::mutex mutex;
   static std::map<int, DevicePool> pools;
-  int device = 0;
-  check(cudaGetDevice(&device));
+  const int device = current_device();
   const std::lock_guard lock(mutex);
   if (pools.contains(device)) return pools[device];
   DevicePool made;

@@ -13,6 +13,12 @@ inline void check(cudaError_t status) {
   if (status != cudaSuccess) throw RunError(std::string("CUDA: ") + cudaGetErrorString(status));
 }
 
+inline int current_device() {
+  int device = 0;
+  check(cudaGetDevice(&device));
+  return device;
+}
+
 using Stream = Owned<cudaStream_t, cudaStreamDestroy>;
 
 /// A stream that does not wait for those of other threads.

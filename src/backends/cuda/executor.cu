@@ -82,12 +82,6 @@ __global__ void chore_kernel(std::uint32_t items, const __grid_constant__ Work w
   if (item < items) work(item);
 }
 
-int current_device() {
-  int device = 0;
-  check(cudaGetDevice(&device));
-  return device;
-}
-
 class CudaExecutor final : public Executor, Workbench {
  public:
   CudaExecutor(const Layout& layout, KernelTable<CudaKernel> kernels)
@@ -350,38 +344,6 @@ std::unique_ptr<Executor> make_cuda_executor(const Layout& layout,
 std::size_t cuda_executor_bytes(const Layout& layout, std::size_t capacity) {
   return capacity * record_bytes(layout.fields) + list_batches(layout, capacity) * sizeof(Batch) +
          index_bytes(layout.grid, capacity) + layout.stage->bytes();
-}
-
-std::size_t choose_cuda_device(int nth) {
-  int count = 0;
-  cudaDeviceProp properties{};
-  if (cudaGetDeviceCount(&count) != cudaSuccess || count == 0 ||
-      cudaSetDevice(nth % count) != cudaSuccess ||
-      cudaGetDeviceProperties(&properties, nth % count) != cudaSuccess) {
-    return 0;
-  }
-  return std::hash<std::string_view>()({properties.uuid.bytes, sizeof properties.uuid.bytes});
-}
-
-Device find_cuda_device() {
-  Device device{.backend = Backend::cuda};
-  int driver = 0;
-  cudaFuncAttributes attributes{};
-  cudaDeviceProp properties{};
-  std::size_t total = 0;
-  try {
-    check(cudaDriverGetVersion(&driver));
-    if (driver == 0) throw RunError("no NVIDIA driver is installed");
-    check(cudaGetDeviceProperties(&properties, current_device()));
-    check(cudaFuncGetAttributes(&attributes,
-                                append_kernel));  // Fails if it was built for another GPU.
-    check(cudaMemGetInfo(&device.free_bytes, &total));
-    device.usable = true;
-    device.description = properties.name;
-  } catch (const RunError& error) {
-    device.description = error.what();
-  }
-  return device;
 }
 
 }  // namespace riada
