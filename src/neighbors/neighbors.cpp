@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "neighbors/charting.hpp"
+#include "neighbors/plan.hpp"
 
 namespace riada {
 namespace {
@@ -33,23 +34,13 @@ class Sorted {
   Buffer<std::uint32_t> starts_{machine_, table_growth};
 };
 
-/// Of the occupied bins, the share that holds more than one cell or cloud.
 double collision_share(const NeighborView& view) {
-  const auto cell_of = [&](std::uint32_t rank) {
+  return riada::collision_share(view.size(), view.chart.bins(), [&](std::uint32_t rank) {
     const Ticks ticks = view.chart.ticks_of(view.spots[rank]);
-    return std::pair(Grid::patch_of(ticks), view.points.cloud_of(view.point_at(rank)));
-  };
-  double occupied = 0;
-  double shared = 0;
-  for (std::size_t bin = 0; bin < view.chart.bins(); ++bin) {
-    const std::uint32_t begin = view.starts[bin];
-    const std::uint32_t end = view.starts[bin + 1];
-    std::uint32_t rank = begin;
-    while (rank < end && cell_of(rank) == cell_of(begin)) ++rank;
-    occupied += begin < end ? 1 : 0;
-    shared += rank < end ? 1 : 0;
-  }
-  return shared / occupied;
+    const std::int32_t cloud = view.points.cloud_of(view.point_at(rank));
+    return std::pair(view.chart.first_bin_of(cloud) + view.chart.grid.bin_of(ticks),
+                     std::pair(Grid::patch_of(ticks), cloud));
+  });
 }
 
 double count_candidates(const NeighborView& view) {

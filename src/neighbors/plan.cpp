@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <vector>
-
 #include "riada/error.hpp"
 
 namespace riada {
@@ -94,16 +92,9 @@ std::size_t index_bytes(const Grid& grid, std::size_t points) {
 
 double collision_share(const Grid& grid, std::span<const Ticks> points) {
   if (!grid.hashed() || points.empty()) return 0;
-  std::vector<const Ticks*> owners(grid.bins());
-  std::vector<bool> shared(grid.bins());
-  for (const Ticks& ticks : points) {
-    const std::uint32_t bin = grid.bin_of(ticks);
-    if (owners[bin] == nullptr) owners[bin] = &ticks;
-    if (Grid::patch_of(*owners[bin]) != Grid::patch_of(ticks)) shared[bin] = true;
-  }
-  const auto occupied = grid.bins() - std::count(owners.begin(), owners.end(), nullptr);
-  return static_cast<double>(std::count(shared.begin(), shared.end(), true)) /
-         static_cast<double>(occupied);
+  return collision_share(points.size(), grid.bins(), [&](std::uint32_t i) {
+    return std::pair(grid.bin_of(points[i]), Grid::patch_of(points[i]));
+  });
 }
 
 }  // namespace riada

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "riada/detail/grid.hpp"
 
@@ -34,7 +35,21 @@ GridPlan plan_grid(const GridRequest& request);
 /// The memory of an index over `points` points.
 std::size_t index_bytes(const Grid& grid, std::size_t points);
 
-/// Of the bins that these points occupy, the share that holds more than one cell.
+/// Of the occupied bins, the share that holds more than one cell. `home_of(point)` gives a bin
+/// and a cell.
+double collision_share(std::size_t points, std::size_t bins, const auto& home_of) {
+  constexpr std::uint32_t nobody = ~0U;
+  std::vector<std::uint32_t> first(bins, nobody);
+  std::vector<bool> shared(bins);
+  for (std::uint32_t point = 0; point < points; ++point) {
+    const auto [bin, cell] = home_of(point);
+    if (first[bin] == nobody) first[bin] = point;
+    if (home_of(first[bin]).second != cell) shared[bin] = true;
+  }
+  return static_cast<double>(std::count(shared.begin(), shared.end(), true)) /
+         static_cast<double>(bins - std::count(first.begin(), first.end(), nobody));
+}
+
 double collision_share(const Grid& grid, std::span<const Ticks> points);
 
 }  // namespace riada
