@@ -1,6 +1,6 @@
 // The controls: their ranges, which follow the scene's scales, and the settings they stand for.
 
-import { clamp, length, scaled } from "./vectors.js";
+import { clamp, length, scaled, subtract } from "./vectors.js";
 
 /** @import { About, Settings } from "./types.js" */
 
@@ -22,7 +22,7 @@ import { clamp, length, scaled } from "./vectors.js";
 const EASING = 0.4; // The time that a change takes, over that in which the fluid crosses the scene.
 
 /** @param {About} about */
-export const sizeOf = ({ bounds }) => length(bounds.max.map((x, axis) => x - bounds.min[axis]));
+export const sizeOf = ({ bounds }) => length(subtract(bounds.max, bounds.min));
 
 /** @param {About} about @param {number[]} supports */
 export function slidersFor(about, supports) {

@@ -41,6 +41,7 @@ export class Lab extends EventTarget {
 
   /** @type {Map<string | symbol, () => unknown>} */
   #jobs = new Map();
+  #wake = () => {};
   #changedAt = 0;
   #isDrawn = false;
   #drawSeconds = 0;
@@ -85,6 +86,7 @@ export class Lab extends EventTarget {
    */
   later(job, name = Symbol()) {
     this.#jobs.set(name, () => this.experiment && job(this.experiment));
+    this.#wake();
   }
 
   /** @param {string} key @param {string | number | null} value */
@@ -118,12 +120,14 @@ export class Lab extends EventTarget {
   redraw() {
     this.#isDrawn = this.isSharp = false;
     this.#changedAt = performance.now();
+    this.#wake();
   }
 
   /** Opens what the choices name. @param {number | null} [count] Overrides theirs. */
   open(count) {
     if (this.problem?.action === "restore") this.problem = null;
     this.#jobs.set("open", () => this.#open(count ?? this.chosenCount));
+    this.#wake();
   }
 
   /** When the visitor has changed the address. */
@@ -195,7 +199,9 @@ export class Lab extends EventTarget {
       } catch (error) {
         this.fail(error);
       }
-      last = hadJobs ? performance.now() : now;
+      const isIdle = this.paused && this.isSharp && this.#jobs.size === 0;
+      if (isIdle) await new Promise((resolve) => this.#wake = () => resolve(null));
+      last = hadJobs || isIdle ? performance.now() : now;
     }
   }
 

@@ -23,6 +23,13 @@ void wake_at(int socket, int bytes) {
 
 /// It takes one request a connection.
 class BoundedServer : public httplib::Server {
+ public:
+  /// A connection holds a thread while it waits, and each browser opens up to six in advance.
+  BoundedServer() {
+    new_task_queue = [] { return new httplib::ThreadPool(32); };
+  }
+
+ private:
   /// Whether the blank line after the headers comes within the limits. It reads nothing away.
   bool await_head(int socket) {
     const auto deadline = std::chrono::steady_clock::now() + patience;

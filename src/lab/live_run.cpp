@@ -26,7 +26,7 @@ void LiveRun::restart(Scene scene) {
 }
 
 std::optional<LiveRun::Clock::time_point> LiveRun::due() const {
-  return paused_ || failure_ ? std::nullopt : std::optional(due_);
+  return !watched_ || paused_ || failure_ ? std::nullopt : std::optional(due_);
 }
 
 void LiveRun::advance() {
@@ -61,11 +61,13 @@ void LiveRun::control(std::string_view request) {
   }
   engine_->change(control.settings);
   if (control.pointer) engine_->point(*control.pointer);
+  watched_ = true;
   paused_ = control.paused.value_or(paused_);
   if (control.step && !failure_) take_steps(1);
 }
 
 std::future<std::string> LiveRun::packet(std::size_t most) {
+  watched_ = true;
   return std::async(std::launch::deferred,
                     [engine = engine_, copy = engine_->frame(), most,
                      origin = engine_->setup().layout.space.origin, tempo = tempo_]() mutable {

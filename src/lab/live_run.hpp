@@ -17,7 +17,8 @@ class LiveRun {
   /// Throws InputError.
   LiveRun(std::string title, Scene scene, const RunOptions& options);
 
-  /// When `advance` should next be called. Nothing while it is paused, or has failed.
+  /// When `advance` should next be called. Nothing while it is paused or has failed, or
+  /// until somebody first looks at it or controls it.
   [[nodiscard]] std::optional<Clock::time_point> due() const;
 
   /// Takes the steps of about one picture, in wall time or in simulated time.
@@ -44,6 +45,7 @@ class LiveRun {
   RunOptions options_;
   std::shared_ptr<Engine> engine_;  ///< Shared with the packets that are still to be made.
   Settings<float> first_settings_;
+  bool watched_ = false;
   bool paused_ = false;
   std::optional<std::string> failure_;
   Tempo tempo_;

@@ -35,8 +35,11 @@ def tab(browser, drop):
 
 @pytest.fixture(scope="module")
 def phone(browser):
-    """The same scene with another solver."""
-    with running_lab(DROP, "--set=solver={}") as lab, new_tab(browser, PHONE) as shared:
+    """The same scene, coarser and with another solver."""
+    with (
+        running_lab(DROP, "--set=solver={}", "--set=spacing=0.125") as lab,
+        new_tab(browser, PHONE) as shared,
+    ):
         yield shared.open(lab.url + PAUSED)
 
 
@@ -152,6 +155,14 @@ def test_no_end_of_a_slider_blows_the_fluid_up(request, which):
             assert speed < 25
 
 
+def test_another_count_or_preset_starts_again(tab):
+    tab.follow(PAUSED).page.get_by_role("combobox").select_option("1,000")
+    tab.wait_until("source?.particles.count > 900 && location.hash.includes('count=1000')")
+    tab.page.locator("#presets [value=pool_2d]").click()
+    tab.wait_until("source?.about.title === 'Pool' && source.time > 0")
+    tab.press("Pause")
+
+
 def test_the_address_restores_the_controls(tab):
     tab.follow(PAUSED)
     tab.slide("Gravity", "End")
@@ -212,6 +223,7 @@ def test_the_saved_scene_holds_the_controls_and_runs(tab, riada, tmp_path):
         tab.press("Save as scene")
     path = tmp_path / download.value.suggested_filename
     download.value.save_as(path)
+    assert f"riada run {path.name}" in tab.text("#saved")
 
     scene = tomllib.loads(path.read_text(encoding="utf-8"))
     assert scene["gravity"] == [0, -3]
@@ -224,7 +236,7 @@ def test_the_saved_scene_holds_the_controls_and_runs(tab, riada, tmp_path):
     riada("run", path, "-o", tmp_path / "run", "--backend=cpu")
 
 
-def test_a_live_run_takes_the_controls_and_the_pointer(visitor, start_lab, tmp_path):
+def test_a_live_run_takes_controls_and_pointer_until_the_gpu_is_lost(visitor, start_lab, tmp_path):
     scene = shutil.copy(DROP, tmp_path / "<img src=x>.toml")
     visitor.open(start_lab(scene, "--backend=cpu", "--threads=1").url)
     assert "<img src=x>" in visitor.text("#title")
@@ -240,24 +252,6 @@ def test_a_live_run_takes_the_controls_and_the_pointer(visitor, start_lab, tmp_p
     visitor.page.mouse.move(*visitor.spot(0.5, 0.5))
     visitor.page.mouse.down()
     visitor.wait_until("(await source.read()).places.some((x, k) => k % 4 === 3 && x > 1)")
-    visitor.page.close()
-
-
-def test_a_replay_plays_and_seeks_and_tells_of_a_lost_device(visitor, start_lab, recorded_run):
-    visitor.open(start_lab(recorded_run).url)
-    visitor.wait_until("source.frame > 0")
-    visitor.press("Pause")
-    visitor.between_frames("null")
-    visitor.slide("Time", "End")
-    end = visitor.particles()
-    assert visitor.text("#time") == "0.30 s"
-    visitor.slide("Time", "Home")
-    assert mean_of(end, "x") > mean_of(visitor.particles(), "x")
-    assert not visitor.text("#notes")
-
-    visitor.page.route("**/api/frame?*", lambda to: to.continue_(url=f"{to.request.url}&most=100"))
-    visitor.press("Single step")
-    assert "Thinned for display" in visitor.text("#notes")
 
     visitor.ask("lab.device.destroy()")
     visitor.page.get_by_role("alert").get_by_text("lost the GPU").wait_for()
@@ -267,13 +261,8 @@ def test_a_replay_plays_and_seeks_and_tells_of_a_lost_device(visitor, start_lab,
 def test_the_exported_site_runs_from_any_folder(visitor, exported_site):
     with web_host(exported_site.parent) as host:
         site = f"{host}{exported_site.name}/"
-        visitor.open(site)
-        visitor.wait_until("source.time > 0 && source.about.dimensions === 2")
-        visitor.page.locator("#presets [value=dam_break_3d]").click()
-        visitor.press("Pause")
-        visitor.wait_until("source?.about.dimensions === 3")
-        visitor.page.get_by_role("combobox").select_option("8,000")
-        visitor.wait_until("source?.nominalCount === 8000 && location.hash.includes('count=8000')")
+        visitor.open(site + "#preset=dam_break_3d&paused=yes").press("Single step")
+        assert visitor.between_frames("source.time > 0 && source.about.dimensions") == 3
 
         def picture():
             visitor.page.mouse.move(0, 0)

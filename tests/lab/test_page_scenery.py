@@ -10,7 +10,7 @@ from client import carried
 from conftest import new_tab, running_lab
 
 SPOUT = Path(__file__).with_name("spout.toml")
-PAUSED = "#count=160&paused=yes"
+PAUSED = "#count=1&paused=yes"
 WEDGE = [0.2, 0.4, 0]  # A point within it, from the origin.
 BLOCK = """
 spacing = 0.25
@@ -18,7 +18,7 @@ duration = 1
 gravity = [0, 0, 0]
 solver = { method = "classic", stiffness = 100 }
 fluid = [{ box = { min = [0, 0, 0], max = [0.5, 0.5, 0.5] } }]
-output = { frame_interval = 1 }
+output = { frame_interval = 0.5 }
 
 [[solid]]
 box = { min = [0, 0, 0], max = [6, 3, 3] }
@@ -35,7 +35,11 @@ triangles = [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]]
 
 @pytest.fixture(scope="module")
 def tab(browser):
-    with running_lab(SPOUT) as lab, new_tab(browser) as shared:
+    """The short duration leaves little room for particles."""
+    with (
+        running_lab(SPOUT, "--set=solver={sound_speed=20}", "--set=duration=0.16") as lab,
+        new_tab(browser) as shared,
+    ):
         yield shared.open(lab.url + PAUSED)
 
 
@@ -49,12 +53,13 @@ def is_yellow(visitor, *points):
 
 
 def test_the_browser_emits_deletes_and_moves_solids(tab):
-    tab.follow(PAUSED + "&cells=on")
+    tab.follow(PAUSED + "&cells=on&step=0.0025")
     assert tab.text("#particles") == "0"
     tab.simulate(0.32)
     assert tab.text("#particles") == str(len(tab.particles())) == "24"
     assert carried(pose(tab, 1), WEDGE)[1] == pytest.approx(0.4 - 9.81 * 0.32**2 / 2, abs=0.01)
 
+    tab.press("Restore")
     tab.press("Hash")
     tab.simulate(0.58)
     tilt = math.radians(5) * math.sin(0.9 * math.pi)
@@ -74,22 +79,20 @@ def test_the_browser_emits_deletes_and_moves_solids(tab):
     assert is_yellow(tab, WEDGE, fallen) == [True, False]
 
 
-def test_another_search_leaves_the_flow_as_it_was_and_emitters_wait_for_room(visitor, start_lab):
-    lab = start_lab(SPOUT, "--set=solver={sound_speed=20}", "--set=sink=[]", "--set=duration=0.31")
-    visitor.open(lab.url + "#count=1&paused=yes")
+def test_another_search_leaves_the_flow_as_it_was(tab):
     ends = []
     for search in ("Grid", "Hash"):
-        visitor.press("Reset")
-        visitor.simulate(0.2)
-        visitor.press(search)
-        visitor.simulate(0.1)
-        ends.append(np.append(visitor.particles(), pose(visitor, 1)))
+        tab.follow(PAUSED).simulate(0.2)
+        tab.press(search)
+        tab.simulate(0.1)
+        ends.append(np.append(tab.particles(), pose(tab, 1)))
     assert ends[1] == pytest.approx(ends[0], abs=1e-4)
 
-    visitor.simulate(0.2)
-    assert len(visitor.particles()) == 28
-    assert "The emitters wait" in visitor.text("#notes")
-    visitor.page.close()
+
+def test_emitters_wait_when_the_browser_is_full(tab):
+    tab.follow(PAUSED + "&gravity=0").simulate(0.5)
+    assert len(tab.particles()) == 32
+    assert "The emitters wait" in tab.text("#notes")
 
 
 def test_the_saved_scene_keeps_every_key(tab, riada, tmp_path):
@@ -102,12 +105,33 @@ def test_the_saved_scene_keeps_every_key(tab, riada, tmp_path):
     riada("check", tmp_path / "saved.toml")
 
 
-def test_a_replay_draws_a_mesh_where_it_was(visitor, start_lab, riada, tmp_path):
-    (tmp_path / "block.toml").write_text(BLOCK)
-    riada("run", tmp_path / "block.toml", "-o", tmp_path / "run", "--backend=cpu")
-    visitor.open(start_lab(tmp_path / "run").url + "#paused=yes")
+@pytest.fixture(scope="module")
+def replay(browser, riada, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("block")
+    (folder / "block.toml").write_text(BLOCK)
+    riada("run", folder / "block.toml", "-o", folder / "run", "--backend=cpu")
+    with running_lab(folder / "run") as lab, new_tab(browser) as shared:
+        yield shared.open(lab.url + PAUSED)
+
+
+def test_a_replay_draws_a_mesh_where_it_was(replay):
+    replay.follow(PAUSED)
     places = [-1.6, -0.5, -0.2], [1.4, -0.5, -0.2]
-    assert is_yellow(visitor, *places) == [True, False]
-    visitor.slide("Time", "End")
-    assert is_yellow(visitor, *places) == [False, True]
-    visitor.page.close()
+    assert is_yellow(replay, *places) == [True, False]
+    replay.slide("Time", "End")
+    assert is_yellow(replay, *places) == [False, True]
+
+
+def test_a_replay_plays_seeks_and_thins(replay):
+    replay.follow("#paused=no").wait_until("source.frame > 0")
+    replay.press("Pause")
+    replay.between_frames("null")
+    replay.slide("Time", "End")
+    assert replay.text("#time") == "1.00 s"
+    replay.slide("Time", "Home")
+    assert (replay.text("#time"), replay.text("#notes")) == ("0.00 s", "")
+
+    replay.page.route("**/api/frame?*", lambda to: to.continue_(url=f"{to.request.url}&most=4"))
+    replay.press("Single step")
+    assert "Thinned for display" in replay.text("#notes")
+    replay.page.unroute_all()

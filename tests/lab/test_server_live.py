@@ -43,6 +43,14 @@ def test_a_preset_can_run_live(start_lab, arguments, title):
     assert fetch_json(start_lab(*arguments, "--backend=cpu"), "api/about")["title"] == title
 
 
+def test_it_waits_for_its_first_visitor(start_lab):
+    lab = start_lab(TANK, "--backend=cpu", "--threads=1")
+    fetch_json(lab, "api/status")  # This takes a step in a run that is going on.
+    assert fetch_frame(lab).time == 0
+    fetch_json(lab, "api/status")
+    assert fetch_frame(lab).time > 0
+
+
 def test_it_runs_past_the_duration_and_never_ahead_of_the_clock(live):
     time.sleep(0.3)
     assert fetch_frame(live).time == 0

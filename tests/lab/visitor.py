@@ -18,6 +18,13 @@ FLAGS = [
     "--use-vulkan=swiftshader",
     "--use-angle=swiftshader",
 ]
+# Until a test looks, each draw is checked by WebGPU but has no triangles.
+BLINKERS = """for (const name of ["draw", "drawIndexed"]) {
+    const draw = GPURenderPassEncoder.prototype[name];
+    GPURenderPassEncoder.prototype[name] = function (corners, instances) {
+        draw.call(this, globalThis.isLooking ? corners : 0, instances);
+    };
+}"""
 
 
 @contextlib.contextmanager
@@ -39,6 +46,7 @@ class Visitor:
         self.errors = []
         self.requests = []
         page.set_default_timeout(1000 * PATIENCE)
+        page.add_init_script(BLINKERS)
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("console", self._hear)
         page.on("request", lambda request: self.requests.append(request.url))
@@ -132,9 +140,11 @@ class Visitor:
 
     def screenshot(self, **options):
         """Of a paused page, once it is drawn in full detail."""
-        self.between_frames("null")
+        self.between_frames("(globalThis.isLooking = true, lab.redraw())")
         self.wait_until("lab.isSharp")
-        return self.page.screenshot(scale="css", **options)
+        picture = self.page.screenshot(scale="css", **options)
+        self.ask("globalThis.isLooking = false")
+        return picture
 
     def colors_at(self, *points):
         """Red, green and blue in the picture, at each point of the scene."""

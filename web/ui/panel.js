@@ -108,6 +108,8 @@ function saveScene(experiment, name) {
   const href = URL.createObjectURL(new Blob([experiment.sceneText], { type: "application/toml" }));
   make("a", { href, download: `${name}.toml` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  write(find("command"), `riada run ${name}.toml -o ${name}`);
+  find("saved").hidden = false;
 }
 
 /** @param {Lab} lab */
@@ -158,6 +160,7 @@ export function connectPanel(lab) {
     document.body.dataset.dimensions = String(about.dimensions);
     write(find("title"), about.title);
     write(find("method"), about.method);
+    find("saved").hidden = true;
     find("by-material").hidden = about.materials.length === 1;
   });
 
