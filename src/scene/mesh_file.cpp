@@ -14,11 +14,14 @@
 #include "io/ply_reader.hpp"
 #include "riada/error.hpp"
 #include "riada/mesh.hpp"
+#include "scene/obj_ending.hpp"
 
 namespace riada {
 namespace {
 
 constexpr std::size_t most_bytes = 512 << 20;
+constexpr const char* cut_obj =
+    "the file is cut short within a line; save it again, or if it is whole, end its last line";
 
 /// The number of up to six digits that a float stands for, so that 0.6 in a file is 0.6 in a scene.
 double as_written(double value) {
@@ -133,6 +136,10 @@ void add_node(Triangles& triangles, const aiScene& scene, const aiNode& node,
 }  // namespace
 
 Mesh load_mesh(const std::filesystem::path& file, const Placement& placement, int dimensions) {
+  const ObjEnding ending = lower_case(file.extension().string()) == ".obj"
+                               ? ending_of_obj(read_input(file, most_bytes))
+                               : ObjEnding::whole;
+  if (ending == ObjEnding::cut) refuse(file.string(), cut_obj);
   Assimp::Importer importer;
   const aiScene* scene = parse(importer, file);
   if (scene && has_polygons(*scene)) scene = importer.ApplyPostProcessing(aiProcess_Triangulate);
@@ -145,6 +152,7 @@ Mesh load_mesh(const std::filesystem::path& file, const Placement& placement, in
     add_node(triangles, *scene, *scene->mRootNode, {});
     importer.FreeScene();
     Mesh mesh = make_mesh(std::move(triangles), placement, dimensions);
+    if (ending == ObjEnding::suspect && !mesh.surface->gaps().empty()) throw InputError(cut_obj);
     mesh.file = std::filesystem::absolute(file).string();
     return mesh;
   } catch (const InputError& error) {

@@ -5,6 +5,7 @@
 #include <regex>
 
 #include "../io/scratch_folder.hpp"
+#include "geometry/surface.hpp"
 #include "meshes.hpp"
 
 namespace riada {
@@ -136,6 +137,20 @@ TEST_F(MeshFile, RefusesAFileThatIsCutShort) {
   const std::string text = ply(false);
   EXPECT_THAT([&] { load("a.ply", text.substr(0, text.rfind('\n', text.size() - 3))); },
               refuses_with("cut short"));
+}
+
+TEST_F(MeshFile, RefusesAnObjThatEndsWithinALine) {
+  const std::string second_part = obj + "v 2 0 0\nv 3 0 0\nv 2 1 0\nv 2 0 1\n";
+  for (const std::string& text :
+       {obj.substr(0, obj.find(" 0.3")), obj.substr(0, obj.find(" 1\r\nf 5")),
+        obj.substr(0, obj.find(" 5 8")), second_part + "vn 0 0", second_part + "f 9//1 10//1 11/"})
+    EXPECT_THAT([&] { load("a.obj", text); }, refuses_with("a.obj: ", "cut short"));
+  EXPECT_THAT([&] { load("a.obj", obj + "f 1 2 9\n"); }, refuses_with("a.obj: ", "vertex"));
+
+  const std::string unended = obj.substr(0, obj.find("\r\nl "));
+  expect_block("unended.obj", unended);
+  expect_block("spare.obj", std::regex_replace(unended, std::regex("g sides"), "v 5 5 5"));
+  EXPECT_EQ(load("open.obj", obj.substr(0, obj.find("\r\nf 4 1"))).surface->gaps().size(), 1);
 }
 
 TEST_F(MeshFile, NamesTheFileThatItRefuses) {
