@@ -79,11 +79,16 @@ std::optional<Touch> Hull::first_hit(const Point& origin, const Point& direction
 
 void Hull::wind(const Point& point, int ray,
                 const std::function<void(const Face&, int)>& count) const {
-  // No lattice and no drawing lines up with these.
+  // One near each axis. No lattice and no drawing lines up with them.
   constexpr std::array<Point, 3> rays{{{{0.9715289, 0.2013467, 0.1248651}},
                                        {{-0.1732981, 0.9613842, -0.2137719}},
                                        {{-0.3318463, -0.2976121, 0.8951587}}}};
-  Point direction = rays[ray];
+  const Point offset = point - middle_of(bounds);
+  const Vector ways =
+      vector_of(Point::of([&](int a) { return sides_of(bounds)[a] / 2 - abs(offset[a]); }));
+  const auto nearest = std::min_element(ways.begin(), ways.begin() + dimensions) - ways.begin();
+  const int axis = static_cast<int>(nearest + ray) % 3;
+  Point direction = std::copysign(1.0, offset[axis]) * rays[axis];
   if (dimensions == 2) direction[2] = 0;
   tree.search(endless, gap_along(point, direction), [&](std::uint32_t k) {
     const Face& face = faces[k];

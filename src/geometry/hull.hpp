@@ -27,8 +27,8 @@ struct Hull {
   [[nodiscard]] std::optional<Touch> first_hit(const Point& origin, const Point& direction,
                                                double reach = endless, bool leaving = false) const;
 
-  /// Follows one of three fixed rays out, and tells `count(face, turn)` of each face but sheets: 1
-  /// where the ray leaves and -1 where it enters.
+  /// Follows one of three rays out, of which 0 is the shortest. It tells `count(face, turn)` of
+  /// each face but sheets: 1 where the ray leaves and -1 where it enters.
   void wind(const Point& point, int ray, const std::function<void(const Face&, int)>& count) const;
 
   [[nodiscard]] bool contains(const Point& point) const;

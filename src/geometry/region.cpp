@@ -163,7 +163,12 @@ double Region::distance(const Point& point) const {
 
 int Region::side(const Point& point, double margin) const {
   if (!body_) {
-    const double gap = distance(point);
+    const Point offset = convex_.offset_of(point);
+    for (int a = 0; a < dimensions_; ++a) {
+      if (abs(offset[a]) > 1.001 * convex_.outer[a] + 2 * margin)
+        return 1;  // Clearly beyond its box.
+    }
+    const double gap = convex_.sight(offset).distance;
     return abs(gap) <= margin ? 0 : gap < 0 ? -1 : 1;
   }
   const Point here = in_mesh(point);

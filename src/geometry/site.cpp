@@ -1,9 +1,8 @@
 #include "geometry/site.hpp"
 
-#include "geometry/opening.hpp"
-
 #include "geometry/filling.hpp"
 #include "geometry/lattice.hpp"
+#include "geometry/opening.hpp"
 
 namespace riada {
 namespace {
@@ -29,7 +28,11 @@ bool is_past(const Opening& opening, double way, const Point& point, const Scene
 }  // namespace
 
 Site::Site(const Scene& scene)
-    : scene_(scene), solids_(solid_regions(scene)), gravity_(borne_gravity(scene)) {
+    : scene_(scene),
+      solids_(solid_regions(scene)),
+      solid_places_(scene.solids, scene),
+      block_places_(scene.fluids, scene),
+      gravity_(borne_gravity(scene)) {
   for (const Fluid& fluid : scene.fluids) {
     blocks_.emplace_back(fluid, scene);
     swarms_.push_back(fluid.cloud ? std::make_unique<Swarm>(fluid, scene) : nullptr);
@@ -48,42 +51,45 @@ int Site::side(std::size_t block, const Point& point, double margin) const {
 Fate Site::fate(std::size_t block, const Point& point) const {
   if (side(block, point, on_surface * scene_.spacing) > 0) return Fate::outside;
   bool contained = false;
-  for (std::size_t k = 0; k < solids_.size(); ++k) {
+  for (const std::size_t k : solid_places_.near(point)) {
     const int side = solids_[k].side(point, wall_clearance * scene_.spacing);
     const bool container = scene_.solids[k].container;
     if (side == 0 || (side < 0 && !container)) return container ? Fate::outside : Fate::in_solid;
     contained = contained || side < 0;
   }
-  for (std::size_t earlier = 0; earlier < block; ++earlier) {
-    if (side(earlier, point, block_clearance * scene_.spacing) <= 0) return Fate::in_earlier_block;
+  for (const std::size_t other : block_places_.near(point)) {
+    if (other < block && side(other, point, block_clearance * scene_.spacing) <= 0)
+      return Fate::in_earlier_block;
   }
   return contained ? Fate::contained : Fate::uncontained;
 }
 
 bool Site::is_clear(std::size_t block, const Point& point, double radius) const {
   if (const int own = side(block, point, radius); own >= 0) return own > 0;
-  for (std::size_t earlier = 0; earlier < block; ++earlier) {
-    if (side(earlier, point, radius) == 0) return false;
+  for (const std::size_t other : block_places_.near(point, radius)) {
+    if (other < block && side(other, point, radius) == 0) return false;
   }
-  return std::ranges::none_of(solids_,
-                              [&](const Region& solid) { return solid.side(point, radius) == 0; });
+  return std::ranges::none_of(solid_places_.near(point, radius),
+                              [&](std::size_t k) { return solids_[k].side(point, radius) == 0; });
 }
 
 Point Site::fitted(const Point& point) const {
+  const std::vector<std::uint32_t> near = solid_places_.near(point, scene_.spacing);
   Point moved = point;
-  for (const Region& solid : solids_)
-    moved = solid.cleared(moved, (0.5 - on_surface) * scene_.spacing);
-  const auto safe = [&](const Region& solid) {
-    return solid.side(moved, wall_clearance * scene_.spacing) != 0 && !solid.parts(point, moved);
+  for (const std::size_t k : near)
+    moved = solids_[k].cleared(moved, (0.5 - on_surface) * scene_.spacing);
+  const auto safe = [&](std::size_t k) {
+    return solids_[k].side(moved, wall_clearance * scene_.spacing) != 0 &&
+           !solids_[k].parts(point, moved);
   };
-  return length(moved - point) == 0 || std::ranges::all_of(solids_, safe) ? moved : point;
+  return length(moved - point) == 0 || std::ranges::all_of(near, safe) ? moved : point;
 }
 
 /// How far the drawn fluid reaches from a point of a block, through any blocks that touch.
 Site::Reach Site::reach(std::size_t block, const Point& point, const Point& direction) const {
   Reach found;
   double& travelled = found.length;
-  for (std::size_t hops = 0; block < blocks_.size() && hops < blocks_.size(); ++hops) {
+  for (std::size_t hops = 0; hops < blocks_.size(); ++hops) {
     const Point here = point + travelled * direction;
     const std::optional<std::size_t> within = scene_.fluids[block].within;
     const double own = blocks_[block].exit(here, direction);
@@ -91,10 +97,12 @@ Site::Reach Site::reach(std::size_t block, const Point& point, const Point& dire
     travelled += stretch;
     found.weight += stretch * heaviness(block);
     const Point beyond = point + (travelled + block_clearance * scene_.spacing) * direction;
-    const std::size_t left = block;
-    for (block = 0; block < blocks_.size(); ++block) {
-      if (block != left && !swarms_[block] && side(block, beyond, 0) <= 0) break;
-    }
+    const std::vector<std::uint32_t> near = block_places_.near(beyond);
+    const auto next = std::ranges::find_if(near, [&](std::size_t other) {
+      return other != block && !swarms_[other] && side(other, beyond, 0) <= 0;
+    });
+    if (next == near.end()) break;
+    block = *next;
   }
   return found;
 }
@@ -102,7 +110,9 @@ Site::Reach Site::reach(std::size_t block, const Point& point, const Point& dire
 /// Whether a solid holds up the fluid that runs from a point down to `bottom`.
 bool Site::is_borne(const Point& point, const Point& bottom) const {
   const Point step = (scene_.spacing / 2) * direction_of(gravity_);
-  return std::ranges::any_of(solids_, [&](const Region& solid) {
+  const Box column = enclose(box_at(point), box_at(bottom + step));
+  return std::ranges::any_of(solid_places_.near(column), [&](std::size_t k) {
+    const Region& solid = solids_[k];
     return solid.parts(bottom - step, bottom + step) ||
            (solid.side(bottom + step) < 0) != (solid.side(point) < 0);
   });
@@ -131,16 +141,18 @@ std::vector<double> Site::heads(const Swarm& swarm) const {
 }
 
 bool Site::is_empty(const Point& beside, const Point& particle) const {
-  for (std::size_t block = 0; block < blocks_.size(); ++block) {
+  for (const std::size_t block : block_places_.near(beside)) {
     const double margin = swarms_[block] ? block_clearance : on_surface;
     if (side(block, beside, margin * scene_.spacing) <= 0) return false;
   }
-  const auto walls_off = [&](const Region& solid) {
+  const auto walls_off = [&](std::size_t k) {
+    const Region& solid = solids_[k];
     return solid.side(beside, thin_gap * scene_.spacing) == 0 || solid.parts(particle, beside);
   };
   const auto feeds = [&](const Emitter& in) { return is_past(in.opening, -1, beside, scene_); };
   const auto drains = [&](const Outlet& out) { return is_past(out.opening, 1, beside, scene_); };
-  return std::ranges::none_of(solids_, walls_off) && std::ranges::none_of(scene_.emitters, feeds) &&
+  return std::ranges::none_of(solid_places_.near(beside, scene_.spacing), walls_off) &&
+         std::ranges::none_of(scene_.emitters, feeds) &&
          std::ranges::none_of(scene_.outlets, drains);
 }
 
@@ -153,10 +165,9 @@ bool Site::is_exposed(const Point& point) const {
 }
 
 bool Site::is_contained(const Point& point) const {
-  for (std::size_t k = 0; k < solids_.size(); ++k) {
-    if (scene_.solids[k].container && solids_[k].side(point) < 0) return true;
-  }
-  return false;
+  return std::ranges::any_of(solid_places_.near(point), [&](std::size_t k) {
+    return scene_.solids[k].container && solids_[k].side(point) < 0;
+  });
 }
 
 }  // namespace riada

@@ -2,7 +2,10 @@
 
 #include <tbb/parallel_sort.h>
 
+#include <memory_resource>
 #include <numeric>
+#include <string_view>
+#include <unordered_map>
 
 #include "geometry/tree.hpp"
 
@@ -12,6 +15,13 @@ namespace {
 using Corners = std::array<std::uint32_t, 3>;
 
 constexpr double widest_crack = 2e-5;  // Of the mesh's size: what printing six digits can open.
+
+struct PlaceHash {
+  std::size_t operator()(Vector place) const {
+    for (double& x : place) x += 0.0;  // It turns -0 into 0.
+    return std::hash<std::string_view>()({reinterpret_cast<const char*>(&place), sizeof place});
+  }
+};
 
 void rename_vertices(Triangles& triangles, const std::vector<std::uint32_t>& names) {
   for (Corners& corners : triangles.corners) {
@@ -91,16 +101,22 @@ bool close_cracks(Triangles& triangles, const std::vector<Side>& sides) {
 }  // namespace
 
 void merge_equal_vertices(Triangles& triangles) {
-  using Named = std::pair<Vector, std::uint32_t>;
-  std::vector<Named> sorted(triangles.vertices.size());
-  for (std::uint32_t k = 0; k < sorted.size(); ++k) sorted[k] = {triangles.vertices[k], k};
+  // An STL file has each vertex about six times, and only one of those need be sorted.
+  std::pmr::monotonic_buffer_resource memory;
+  std::pmr::unordered_map<Vector, std::uint32_t, PlaceHash> firsts(triangles.vertices.size() / 4,
+                                                                   &memory);
+  std::vector<std::uint32_t> names(triangles.vertices.size());
+  for (std::uint32_t k = 0; k < names.size(); ++k)
+    names[k] = firsts.try_emplace(triangles.vertices[k], k).first->second;
+  rename_vertices(triangles, names);
+
+  std::vector<std::pair<Vector, std::uint32_t>> sorted(firsts.begin(), firsts.end());
   tbb::parallel_sort(sorted);
-  std::vector<std::uint32_t> names(sorted.size());
-  triangles.vertices.clear();
-  each_run(sorted, &Named::first, [&](auto equal) {
-    for (const Named& named : equal) names[named.second] = triangles.vertices.size();
-    triangles.vertices.push_back(equal[0].first);
-  });
+  triangles.vertices = std::vector<Vector>();
+  for (const auto& [vertex, first] : sorted) {
+    names[first] = triangles.vertices.size();
+    triangles.vertices.push_back(vertex);
+  }
   rename_vertices(triangles, names);
 }
 

@@ -47,6 +47,19 @@ TEST(Filling, OfMeshedBoxesIsThatOfTheBoxes) {
               SizeIs(1728));
 }
 
+TEST(Filling, FindsItsWayAmongManyBlocksAndSolids) {
+  std::vector<Shape> layers;
+  std::vector<Solid> solids{tank(Box{{0, 0, 0}, {4, 4, 0}})};
+  for (int k = 0; k < 20; ++k) {
+    layers.emplace_back(Box{{0, 0.1 * k, 0}, {4, 0.1 * (k + 1), 0}});
+    solids.push_back({.shape = Box{{0.2 * k, 0, 0}, {0.2 * k + 0.1, 0.5, 0}}});
+  }
+  const Filling layered = fill(with(scene_at(0.05, 2), layers, solids));
+  EXPECT_THAT(layered.seeds, SizeIs(80 * 40 - 20 * 2 * 10));
+  for (const Seed& seed : layered.seeds)
+    ASSERT_NEAR(seed.head, 9.81 * (2 - seed.position[1]), 1e-4);
+}
+
 TEST(Filling, GivesEachDepthItsHead) {
   const Scene scene = with(scene_at(0.025), {Box{{0, 0, 0}, {1, 1, 0.9}}}, {tank(unit_box)});
   for (const Seed& seed : fill(scene).seeds)
