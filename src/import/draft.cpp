@@ -9,6 +9,7 @@
 
 #include "io/input_file.hpp"
 #include "riada/error.hpp"
+#include "scene/check_scene.hpp"
 
 namespace riada::importing {
 namespace {
@@ -103,7 +104,7 @@ bool Draft::depends_on(const std::filesystem::path& file) const {
 void Draft::check() const {
   const std::string name = "its scene";
   try {
-    parse_scene(tables("."), name);
+    check_scene_text(tables("."), name);
   } catch (const InputError& error) {
     // The reader blames a line, of a file that no one will see.
     std::string_view message = error.what();

@@ -17,15 +17,28 @@ constexpr double slack = 1e-4;        // Of a length, for rounding in a file.
 constexpr double round_slack = 0.01;  // Of a radius, which the bounds of a polygon miss.
 constexpr double least_fullness = 0.95;
 
-/// The closed mesh as a box, a sphere or a cylinder that lies along the axes: if its corners are on
-/// that, and its faces hold nearly all of it.
-std::optional<Shape> recognized(const Mesh& mesh) {
+/// The corners of its faces, as they were before `motion` turned and moved them.
+std::vector<Vector> corners_before(const Mesh& mesh, const Placement& motion) {
+  std::vector<Vector> corners;
+  for (const Face& face : mesh.surface->solid().faces) {
+    for (const Point& corner : face.corners)
+      corners.push_back(vector_of(corner - point_of(motion.translate)));
+  }
+  for (int axis = 2; axis >= 0; --axis)
+    place(corners, {.rotate = vector_of(-motion.rotate[axis] * along_axis(axis))});
+  return corners;
+}
+
+/// The closed mesh before `motion`, as a box, a sphere or a cylinder that lies along the axes: if
+/// its corners are on that, and its faces hold nearly all of it.
+std::optional<Shape> recognized(const Mesh& mesh, const Placement& motion) {
   if (!mesh.surface->gaps().empty()) return std::nullopt;
-  const Box bounds = bounds_of(mesh, 3);
+  const std::vector<Vector> corners = corners_before(mesh, motion);
+  Box bounds = no_box;
+  for (const Vector& corner : corners) bounds = enclose(bounds, {corner, corner});
   const Point middle = middle_of(bounds);
   const Point half = 0.5 * sides_of(bounds);
   const double volume = volume_of(mesh, 3);
-  const std::vector<Vector> corners = triangles_of(mesh, 3).vertices;
   const auto fits = [&](const Shape& shape, double fullness, double margin) {
     const Region region(shape, Scene{});
     return volume > fullness * volume_of(shape, 3) &&
@@ -101,11 +114,12 @@ Placement placement_of(const Node& entry, const Setting& setting, const Point& a
 
 Shape shape_of(const Node& name, const Placement& placement, int dimensions) {
   const std::filesystem::path file = name.file();
-  std::optional<Shape> simple = recognized(load_mesh(file, {.scale = placement.scale}));
-  if (simple)
-    simple = moved(*simple, {.rotate = placement.rotate, .translate = placement.translate});
+  const Placement motion{.rotate = placement.rotate, .translate = placement.translate};
+  const Mesh mesh = load_mesh(file, placement);
+  std::optional<Shape> simple = recognized(mesh, motion);
+  if (simple) simple = moved(*simple, motion);
   if (simple && dimensions == 2) simple = flattened(*simple);
-  return simple ? *simple : load_mesh(file, placement, dimensions);
+  return simple ? *simple : dimensions == 3 ? mesh : load_mesh(file, placement, dimensions);
 }
 
 }  // namespace riada::importing

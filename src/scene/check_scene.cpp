@@ -8,11 +8,14 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "geometry/point.hpp"
 #include "io/input_file.hpp"
 #include "io/scene_file.hpp"
 #include "io/scene_parts.hpp"
+#include "riada/error.hpp"
+#include "scene/document.hpp"
 #include "scene/reading.hpp"
 #include "scene/words.hpp"
 
@@ -86,6 +89,30 @@ void check_box(const Shape& shape, const Box& needed, double spacing) {
   }
 }
 
+/// Keeps of a table in good order only its ends and its extremes, which are all that rules can
+/// fault.
+void abridge(Variation& table) {
+  const auto is_finite = [](const Vector& v) { return std::isfinite(v[0] + v[1] + v[2]); };
+  const std::size_t count = table.times.size();
+  if (count == 0 || count > limits::table_rows || count != table.values.size() ||
+      std::ranges::adjacent_find(table.times, std::not_fn(std::less{})) != table.times.end() ||
+      !std::ranges::all_of(table.values, is_finite)) {
+    return;
+  }
+  std::set<std::size_t> rows{0, count - 1};
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto [low, high] =
+        std::ranges::minmax_element(table.values, {}, [axis](const Vector& v) { return v[axis]; });
+    for (const auto row : {low, high}) rows.insert(row - table.values.begin());
+  }
+  const std::vector<double> times = std::exchange(table.times, {});
+  const std::vector<Vector> values = std::exchange(table.values, {});
+  for (const std::size_t row : rows) {
+    table.times.push_back(times[row]);
+    table.values.push_back(values[row]);
+  }
+}
+
 /// The same with names that the reader will not open in place of meshes and clouds, and with all
 /// its tables written out.
 Scene lightened(Scene scene) {
@@ -104,7 +131,25 @@ Scene lightened(Scene scene) {
   return scene;
 }
 
+void read_back(const Scene& scene) {
+  const auto read = [](const Scene& light) {
+    read_scene(table_of(scene_json(light)), {.opens_meshes = false, .opens_clouds = false});
+  };
+  Scene brief = lightened(scene);
+  for (Variation* table : variations_of(brief)) abridge(*table);
+  try {
+    read(brief);
+  } catch (const InputError&) {
+    read(lightened(scene));  // So that the message has the number of the row.
+    throw;
+  }
+}
+
 }  // namespace
+
+void check_scene_text(std::string_view text, const std::string& name) {
+  read_scene(read_document(text, name, {}), {.opens_meshes = false});
+}
 
 void check_scene(const Scene& scene) {
   if (scene.dimensions == 2 && scene.gravity[2] != 0) {
@@ -115,7 +160,7 @@ void check_scene(const Scene& scene) {
   }
   for (const Fluid& fluid : scene.fluids) check_material(fluid.material, scene);
   for (const Emitter& emitter : scene.emitters) check_material(emitter.material, scene);
-  read_scene(table_of(scene_json(lightened(scene))), {.opened = false});
+  read_back(scene);
 
   for (const Fluid& fluid : scene.fluids) {
     if (!fluid.cloud) continue;

@@ -135,7 +135,6 @@ void Names::claim(const std::string& name, const Entry& entry) {
 
 std::string Files::find(const Entry& entry) const {
   if (!entry) entry.reject("the name of a file, in quotes");
-  if (!opened) return entry.name();
   std::error_code error;
   const std::filesystem::path path = std::filesystem::absolute(folder / entry.name(), error);
   const std::filesystem::path real =

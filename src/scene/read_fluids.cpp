@@ -29,7 +29,7 @@ void read_particles(const Entry& entry, const Scene& scene, const Files& files, 
   const Entry table =
       entry.with_keys({"file", "positions", "velocities", "scale", "rotate", "translate"});
   const Placement placement = read_placement(table, dimensions);
-  if (!files.opened) return;
+  if (!files.opens_clouds) return;
 
   Cloud cloud;
   if (is_from_file(table, {"positions", "velocities"})) {

@@ -52,8 +52,8 @@ Mesh read_mesh(const Entry& entry, int dimensions, const Files& files) {
       entry.with_keys({"file", "vertices", "triangles", "scale", "rotate", "translate"});
   const Placement placement = read_placement(table, dimensions);
   if (is_from_file(table, {"vertices", "triangles"})) {
-    const std::string file = files.find(table["file"]);
-    return files.opened ? load_mesh(file, placement, dimensions) : Mesh{file, placement};
+    if (!files.opens_meshes) return Mesh{};
+    return load_mesh(files.find(table["file"]), placement, dimensions);
   }
   const auto given = std::make_shared<const Triangles>(read_triangles(table));
   try {

@@ -12,7 +12,8 @@ namespace riada {
 /// Where the files that a scene names are.
 struct Files {
   std::filesystem::path folder;  ///< Empty for the current one.
-  bool opened = true;            ///< If not, meshes and clouds are left empty.
+  bool opens_meshes = true;      ///< If not, they are left empty.
+  bool opens_clouds = true;      ///< Likewise.
 
   /// The absolute path of the file that `entry` names.
   [[nodiscard]] std::string find(const Entry& entry) const;

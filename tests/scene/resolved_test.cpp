@@ -144,6 +144,15 @@ TEST(SceneInCode, IsHeldToTheRulesOfAFile) {
   expect_unsound([](Scene& s) { s.solids[0].container = false; }, "container = true");
   expect_unsound([](Scene& s) { s.solids[0].body = Body{}; }, "a density or a mass");
   expect_unsound([](Scene& s) { s.gravity_variation.times = {0, 1}; }, "one for each time");
+  const auto spoiled = [](double time, double value) {
+    return [=](Scene& s) {
+      s.gravity_variation.times = {0, 1, 2, time, 4};
+      s.gravity_variation.values = {{}, {}, {}, {0, value, 0}, {}};
+    };
+  };
+  expect_unsound(spoiled(3, -1e7), "gravity_variation.y.3 is -1");
+  expect_unsound(spoiled(3, NAN), "gravity_variation.y.3 is nan");
+  expect_unsound(spoiled(2, 0), "make the times rise");
   expect_unsound([](Scene& s) { s.emitters[0].speed = -1; }, "emitter.0.speed is -1");
 }
 
