@@ -5,6 +5,7 @@
 #include <complex>
 
 #include "io/sight_line.hpp"
+#include "physics/vec.hpp"
 
 namespace riada {
 namespace {
@@ -38,10 +39,15 @@ class Panel {
   /// A container shows the inside of its far walls, and any other solid its near faces.
   void draw_solid(const Solid& solid, const View& view) {
     const Pixels area = pixels_in(window_of(solid.shape, view), line + 1);
-    // Bands save memory, but a mesh would go through all its faces for each.
-    const int rows = std::holds_alternative<Mesh>(solid.shape) ? canvas_.height() : 48;
-    for (int top = area.top; top < area.bottom; top += rows)
-      draw_band(solid, view, {area.left, top, area.right, std::min(top + rows, area.bottom)});
+    // A mesh would go through all its faces for each tile.
+    if (std::holds_alternative<Mesh>(solid.shape)) return draw_area(solid, view, area);
+    for (int top = area.top; top < area.bottom; top += tile_side) {
+      for (int left = area.left; left < area.right; left += tile_side) {
+        const Pixels tile{left, top, std::min(left + tile_side, area.right),
+                          std::min(top + tile_side, area.bottom)};
+        if (!fill_if_plain(solid, view, tile)) draw_area(solid, view, tile);
+      }
+    }
   }
 
   /// Balls in 3D and discs in 2D.
@@ -68,8 +74,36 @@ class Panel {
 
  private:
   static constexpr int line = 2;  // Width in pixels.
+  static constexpr int tile_side = 16;
 
-  void draw_band(const Solid& solid, const View& view, const Pixels& area) {
+  /// Where the corners of a tile show the same faces of a box, so does all of it, without a line.
+  bool fill_if_plain(const Solid& solid, const View& view, const Pixels& tile) {
+    constexpr double side = tile_side + line;
+    if (!std::holds_alternative<Box>(solid.shape)) return false;
+    Raster<Passage> corners(2, 2);
+    pierce(solid.shape, view, {right_of(tile.left), down_of(tile.top), side * pixel_}, corners);
+    const Passage& first = corners(0, 0);
+    const auto differs = [&](const Passage& other) {
+      return other.entry.face != first.entry.face || other.exit.face != first.exit.face;
+    };
+    if (first.entry.face < 0 || std::ranges::any_of(corners.values(), differs)) return false;
+
+    const Color color = color_of(first, view, solid.container);
+    for (int y = tile.top; y < tile.bottom; ++y) {
+      for (int x = tile.left; x < tile.right; ++x) {
+        const auto depth = [&](const Hit Passage::*hit) {
+          const auto rise = [&](const Passage& to) { return (to.*hit).depth - (first.*hit).depth; };
+          return (first.*hit).depth + (x - tile.left) * (rise(corners(1, 0)) / side) +
+                 (y - tile.top) * (rise(corners(0, 1)) / side);
+        };
+        fill(x, y, depth(&Passage::entry), depth(&Passage::exit), color, solid.container);
+      }
+    }
+    return true;
+  }
+
+  void draw_area(const Solid& solid, const View& view, const Pixels& area) {
+    if (area.left >= area.right || area.top >= area.bottom) return;
     Raster<Passage> passages(area.right - area.left + line, area.bottom - area.top + line);
     pierce(solid.shape, view, {right_of(area.left), down_of(area.top), pixel_}, passages);
 
@@ -88,7 +122,10 @@ class Panel {
             return;
           }
         };
-        if (beside(0, 0).entry.face >= 0) fill(x, y, beside(0, 0), view, solid.container);
+        if (const Passage& here = beside(0, 0); here.entry.face >= 0) {
+          fill(x, y, here.entry.depth, here.exit.depth, color_of(here, view, solid.container),
+               solid.container);
+        }
         outline(shown, solid.container && !flat_ ? 0.45 : 0.9);
         if (solid.container) outline(&Passage::entry, 0.3);
       }
@@ -114,18 +151,20 @@ class Panel {
     if (seen) canvas_(x, y) = mix(canvas_(x, y), color, opacity);
   }
 
-  /// Faces let some light through, so that a wall built from a box does not hide the fluid.
-  /// They let more through to fluid that the solid holds, as a cup does.
-  void fill(int x, int y, const Passage& passage, const View& view, bool container) {
+  [[nodiscard]] Color color_of(const Passage& passage, const View& view, bool container) const {
     const Hit& hit = container ? passage.exit : passage.entry;
     const double shadow = flat_ ? 0 : (1 - dot(view.resolve(hit.normal), to_light)) / 2;
-    if (container) {
-      if (depths_(x, y) < infinity) return;
-      blend(x, y, hit.depth, mix(container_color, black, 0.14 * shadow), 0.8);
-    } else {
-      const double opacity = depths_(x, y) < passage.exit.depth ? 0.3 : 0.75;
-      blend(x, y, hit.depth, mix(obstacle_color, black, 0.7 * shadow), opacity);
-    }
+    return container ? mix(container_color, black, 0.14 * shadow)
+                     : mix(obstacle_color, black, 0.7 * shadow);
+  }
+
+  /// For a solid between two depths. Faces let some light through, so that a wall built from a box
+  /// does not hide the fluid. They let more through to fluid that the solid holds, as a cup does.
+  void fill(int x, int y, double entry, double exit, const Color& color, bool container) {
+    if (!container)
+      blend(x, y, entry, color, depths_(x, y) < exit ? 0.3 : 0.75);
+    else if (depths_(x, y) == infinity)
+      blend(x, y, exit, color, 0.8);
   }
 
   /// Takes the surface's slope, and how much of it is hemmed in, from the depths within `reach`
@@ -133,7 +172,7 @@ class Panel {
   void light_fluid(double reach) {
     struct Sample {
       int x, y;
-      double distance;  // Pixels.
+      double nearness;  // One over the distance in pixels.
     };
     constexpr int samples = 24;
     constexpr double golden_angle = 2.39996;  // A spiral of it follows no lattice.
@@ -142,25 +181,26 @@ class Panel {
       const auto point = std::polar(reach * std::sqrt(2.0 * i / samples), golden_angle * i);
       const int x = static_cast<int>(std::lround(point.real()));
       const int y = static_cast<int>(std::lround(point.imag()));
-      spiral.push_back({x, y, std::hypot(x, y)});
-      spiral.push_back({-x, -y, std::hypot(x, y)});
+      spiral.push_back({x, y, 1 / std::hypot(x, y)});
+      spiral.push_back({-x, -y, 1 / std::hypot(x, y)});
     }
 
+    const double per_metre = 1 / pixel_;
     for (int y = 0; y < canvas_.height(); ++y) {
       for (int x = 0; x < canvas_.width(); ++x) {
         if (depths_(x, y) == infinity) continue;
         Vector normal{0, 0, -1};
         double hollow = 0;
-        for (const auto& [dx, dy, distance] : spiral) {
+        for (const auto& [dx, dy, nearness] : spiral) {
           if (!depths_.contains(x + dx, y + dy)) continue;
-          const double rise = (depths_(x + dx, y + dy) - depths_(x, y)) / pixel_;
-          const double slope = std::clamp(rise / distance, -3.0, 3.0) / samples;
-          normal = add_scaled(normal, 2 * slope / distance, {1.0 * dx, 1.0 * dy, 0});
+          const double rise = (depths_(x + dx, y + dy) - depths_(x, y)) * per_metre;
+          const double slope = std::clamp(rise * nearness, -3.0, 3.0) * (1.0 / samples);
+          normal = add_scaled(normal, 2 * slope * nearness, {1.0 * dx, 1.0 * dy, 0});
           hollow -= slope;
         }
         const double light = dot(normal, to_light) / std::sqrt(dot(normal, normal));
         const double shadow = 0.5 * (1 - light) + 0.25 * hollow;
-        const double gleam = 0.22 * std::pow(std::max(light, 0.0), 8);
+        const double gleam = 0.22 * power<8>(std::max(light, 0.0));
         canvas_(x, y) = mix(mix(canvas_(x, y), white, gleam), black, std::clamp(shadow, 0.0, 0.6));
       }
     }
