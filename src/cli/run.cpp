@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <array>
+
 #include "cli/messages.hpp"
 #include "cli/progress.hpp"
 #include "cli/recorder.hpp"
@@ -79,17 +81,22 @@ void play(Simulation& simulation, const Scene& scene, Team& team, Recorder& reco
   recorder.record(schedule.skip_to(simulation.time()));
   while (const std::optional<Stop> stop = schedule.next()) {
     while (simulation.time() < stop->time) {
-      if (team.any(interrupted)) {
+      std::array<std::uint64_t, 3> wishes{interrupted, timer.due(simulation.time()),
+                                          recorder.stale()};
+      team.add(wishes);
+      const auto [to_stop, to_save, to_refresh] = wishes;
+      if (to_stop > 0) {
         recorder.save_checkpoint();
         recorder.record(schedule.full_stop(simulation.time()));
         summary.status = Status::interrupted;
         return;
       }
-      if (team.any(timer.due(simulation.time()))) {
+      if (to_save > 0) {
         recorder.save_checkpoint();
         timer = {scene.output.checkpoint_interval, simulation.time()};
+      } else if (to_refresh > 0) {
+        recorder.refresh();
       }
-      if (team.any(recorder.stale())) recorder.refresh();
       const Stopwatch watch;
       simulation.advance_to(stop->time, go_on);
       summary.stepping_seconds += watch.seconds();

@@ -11,6 +11,17 @@ Courier::Courier(Workbench& bench, Team& team)
       team_(team),
       stages_(team.seat().stages || (bench.on_gpu() && !team.seat().takes_gpu_memory)) {}
 
+void Courier::swap_counts(std::span<const int> peers, const Consignment& outgoing,
+                          Consignment& incoming) {
+  for (const int peer : peers) {
+    team_.receive(peer, std::as_writable_bytes(std::span(&incoming.counts[peer], 1)));
+    team_.send(peer, std::as_bytes(std::span(&outgoing.counts[peer], 1)));
+  }
+  traffic_.bytes += peers.size() * sizeof(std::uint32_t);
+  traffic_.messages += peers.size();
+  team_.await_received();
+}
+
 void Courier::begin(Words words, const Consignment& outgoing, const Consignment& incoming) {
   // Waiting for the last messages only now lets a rank run ahead of a peer that is still at work.
   team_.await_sent();

@@ -18,6 +18,10 @@ class Courier {
  public:
   Courier(Workbench& bench, Team& team);
 
+  /// Tells each peer its count in `outgoing`, which must stay until the next `begin`, and waits for
+  /// theirs.
+  void swap_counts(std::span<const int> peers, const Consignment& outgoing, Consignment& incoming);
+
   /// Sends these words of `outgoing`, and returns while the messages are under way.
   void begin(Words words, const Consignment& outgoing, const Consignment& incoming);
 

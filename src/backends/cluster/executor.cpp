@@ -91,7 +91,7 @@ Teamwork RankExecutor::teamwork() const {
   getrusage(RUSAGE_SELF, &usage);
   std::array<std::uint64_t, 2> peaks{peak_bytes(), usage.ru_maxrss * std::uint64_t{1024}};
   team_.raise(peaks);
-  Teamwork teamwork = shard_.teamwork(reductions_);
+  Teamwork teamwork = shard_.teamwork();
   teamwork.peak_memory_bytes = peaks[0];
   teamwork.peak_resident_bytes = peaks[1];
   return teamwork;
@@ -187,8 +187,7 @@ void RankExecutor::reduce() {
     numbers.resize(numbers.size() + team_.ranks());
     numbers.end()[team_.rank() - team_.ranks()] = std::bit_cast<std::uint32_t>(globals[word]);
   }
-  team_.add(numbers);
-  ++reductions_;
+  numbers = shard_.count_members(std::move(numbers));
 
   auto next = numbers.begin() + std::ssize(own);
   const std::vector<Sum> totals(numbers.begin(), next);

@@ -61,7 +61,6 @@ class RankExecutor final : public Executor {
   bool unreduced_ = false;
   Buffer<Sum> own_sums_{bench_};
   std::vector<int> raised_words_;
-  std::uint64_t reductions_ = 0;
 };
 
 }  // namespace riada

@@ -1,5 +1,7 @@
 #include "backends/cluster/shard.hpp"
 
+#include <numeric>
+
 #include "neighbors/plan.hpp"
 #include "riada/error.hpp"
 
@@ -22,7 +24,8 @@ void Shard::reset(Partition partition) {
   ghosts_ = {};
   bench_.each(size_, {Assign{roles_.room_for(size_), Role::interior}});
   list_members();
-  total_ = static_cast<std::int64_t>(team_.sum(size_));
+  unrecorded_ = false;
+  count_members();
   if (!partition_.cuts.empty()) survey_territory();
 }
 
@@ -33,14 +36,23 @@ void Shard::expect(std::uint32_t more) {
 }
 
 void Shard::sort(bool moves, std::uint64_t state) {
-  if (moves && record_.steps == 0) courier_.forget_traffic();
+  if (moves && record_.steps == 0) {
+    courier_.forget_traffic();
+    record_.collectives = 0;
+  }
+  if (!counted_) count_members();
   const bool first = partition_.cuts.empty();
   const bool cuts = first || (moves && partition_.is_stale(total_, most_));
   if (cuts) cut_anew();
-  migrate(moves);
+  migrate(moves, state);
   if (first) courier_.release();
-  fetch_ghosts(state);
-  if (cuts) partition_.most = most_;
+  fetch_ghosts();
+  counted_ = false;
+  unrecorded_ = moves;
+  if (cuts) {
+    count_members();
+    partition_.most = most_;
+  }
 
   const std::uint32_t count = local_.tally().count;
   bench_.sort({roles_.data(), sorted_roles_.room_for(count), places_.room_for(count)});
@@ -52,11 +64,28 @@ void Shard::sort(bool moves, std::uint64_t state) {
   if (!moves) return;
   ++partition_.moves;
   ++record_.steps;
-  record_.total += static_cast<double>(total_);
-  record_.most += static_cast<double>(most_);
   record_.ghosts += ghosts_.size();
-  record_.worst_imbalance = std::max(record_.worst_imbalance, partition_.imbalance(total_, most_));
   record_.balancings += cuts ? 1 : 0;
+}
+
+std::vector<std::uint64_t> Shard::count_members(std::vector<std::uint64_t> beside) {
+  const std::size_t others = beside.size();
+  beside.resize(others + team_.ranks());
+  beside[others + team_.rank()] = size_;
+  team_.add(beside);
+  ++record_.collectives;
+  const std::span sizes = std::span(beside).subspan(others);
+  total_ = static_cast<std::int64_t>(std::reduce(sizes.begin(), sizes.end()));
+  most_ = static_cast<std::int64_t>(std::ranges::max(sizes));
+  counted_ = true;
+  if (std::exchange(unrecorded_, false)) {
+    record_.total += static_cast<double>(total_);
+    record_.most += static_cast<double>(most_);
+    record_.worst_imbalance =
+        std::max(record_.worst_imbalance, partition_.imbalance(total_, most_));
+  }
+  beside.resize(others);
+  return beside;
 }
 
 /// Every rank gets the same samples, and so makes the same cuts.
@@ -97,7 +126,7 @@ void Shard::survey_territory() {
 }
 
 /// Those that arrive take the places of those that leave, so new cuts need little more memory.
-void Shard::migrate(bool moves) {
+void Shard::migrate(bool moves, std::uint64_t state) {
   const std::uint32_t count = local_.tally().count;
   cast({}, count, moves);
   const ToOwners router{whereabouts(), cuts_.data(), team_.ranks()};
@@ -106,9 +135,7 @@ void Shard::migrate(bool moves) {
   leaving.slots = {outgoing_.data(), vacant, count};
   leaving.counts.pop_back();
 
-  std::vector<std::uint64_t> counts(leaving.counts.begin(), leaving.counts.end());
-  team_.trade(counts);
-  const Consignment arriving{leaving.slots, {counts.begin(), counts.end()}};
+  const Consignment arriving{leaving.slots, announce(leaving.counts, state)};
   extend(arriving.size() - std::min(arriving.size(), vacant), Role::leaving);
   courier_.begin(layout_.fields.kept_words(), leaving, arriving);
   courier_.end(arriving);
@@ -116,7 +143,24 @@ void Shard::migrate(bool moves) {
   size_ = count - ghosts_.size() - vacant + arriving.size();
 }
 
-void Shard::fetch_ghosts(std::uint64_t state) {
+/// Any rank may get particles, as after new cuts. Gives how many come from each.
+std::vector<std::uint32_t> Shard::announce(std::vector<std::uint32_t> counts, std::uint64_t state) {
+  std::vector<std::uint64_t> notes;
+  for (const std::uint32_t count : counts) notes.insert(notes.end(), {count, state});
+  team_.trade(notes);
+  ++record_.collectives;
+  for (std::size_t other = 0; other < counts.size(); ++other) {
+    counts[other] = static_cast<std::uint32_t>(notes[2 * other]);
+    if (notes[2 * other + 1] == state) continue;
+    throw RunError(
+        "the ranks do not compute alike; give them all the same scene, the same build of riada and "
+        "the same kind of device");
+  }
+  return counts;
+}
+
+/// Only peers have ghosts for each other, so a rank waits for no others.
+void Shard::fetch_ghosts() {
   const auto peers = static_cast<std::uint32_t>(peers_.size());
   const std::vector<std::uint32_t> sizes =
       group(ToPeers{whereabouts(), reaches_.data(), peers}, peers, outgoing_);
@@ -124,20 +168,8 @@ void Shard::fetch_ghosts(std::uint64_t state) {
   for (std::uint32_t peer = 0; peer < peers; ++peer) shown_.counts[peers_[peer]] = sizes[peer];
   shown_.slots = {outgoing_.data(), shown_.size()};
 
-  std::vector<std::uint64_t> notes;
-  for (const std::uint32_t shown : shown_.counts) notes.insert(notes.end(), {shown, size_, state});
-  team_.trade(notes);
-  ghosts_ = {{.tail = local_.tally().count}};
-  total_ = most_ = 0;
-  for (std::span<const std::uint64_t> note = notes; !note.empty(); note = note.subspan(3)) {
-    ghosts_.counts.push_back(static_cast<std::uint32_t>(note[0]));
-    total_ += static_cast<std::int64_t>(note[1]);
-    most_ = std::max(most_, static_cast<std::int64_t>(note[1]));
-    if (note[2] == state) continue;
-    throw RunError(
-        "the ranks do not compute alike; give them all the same scene, the same build of riada and "
-        "the same kind of device");
-  }
+  ghosts_ = {{.tail = local_.tally().count}, std::vector<std::uint32_t>(team_.ranks())};
+  courier_.swap_counts(peers_, shown_, ghosts_);
   extend(ghosts_.size(), Role::ghost);
   begin_refresh(layout_.fields.ghost_words());
   end_refresh();
@@ -193,7 +225,7 @@ std::size_t Shard::bytes() const {
          members_.bytes() + outgoing_.bytes() + counts_.bytes() + starts_.bytes();
 }
 
-Teamwork Shard::teamwork(std::uint64_t reductions) const {
+Teamwork Shard::teamwork() const {
   const auto most_per_step = [&](auto amount) {
     return team_.maximum(static_cast<double>(amount) / std::max(record_.steps, 1.0));
   };
@@ -206,7 +238,7 @@ Teamwork Shard::teamwork(std::uint64_t reductions) const {
       .ghosts = most_per_step(record_.ghosts),
       .bytes_per_step = most_per_step(courier_.traffic().bytes),
       .messages_per_step = most_per_step(courier_.traffic().messages),
-      .collectives_per_step = most_per_step(2 * record_.steps + static_cast<double>(reductions))};
+      .collectives_per_step = most_per_step(record_.collectives)};
 }
 
 }  // namespace riada

@@ -23,6 +23,10 @@ class Shard {
   /// unless every rank gives the same `state`.
   void sort(bool moves, std::uint64_t state);
 
+  /// Tells all ranks each other's sizes, which the next sort needs. The same collective call adds
+  /// up other numbers, and so that sort need make none of its own.
+  std::vector<std::uint64_t> count_members(std::vector<std::uint64_t> beside = {});
+
   /// Bring these words of the ghosts up to date. Between the two, the interior can be worked on.
   void begin_refresh(Words words) { courier_.begin(words, shown_, ghosts_); }
   void end_refresh() { courier_.end(ghosts_); }
@@ -39,14 +43,15 @@ class Shard {
   [[nodiscard]] const Partition& partition() const { return partition_; }
   [[nodiscard]] std::size_t bytes() const;
 
-  /// All ranks ask together. The caller has made so many `reductions`.
-  [[nodiscard]] Teamwork teamwork(std::uint64_t reductions) const;
+  /// All ranks ask together.
+  [[nodiscard]] Teamwork teamwork() const;
 
  private:
   void cut_anew();
   void survey_territory();
-  void migrate(bool moves);
-  void fetch_ghosts(std::uint64_t state);
+  void migrate(bool moves, std::uint64_t state);
+  std::vector<std::uint32_t> announce(std::vector<std::uint32_t> counts, std::uint64_t state);
+  void fetch_ghosts();
   void list_members();
 
   /// Makes the list, and gives the size of each group.
@@ -70,8 +75,10 @@ class Shard {
   std::vector<int> peers_;  ///< The ranks whose territories are within reach.
   Buffer<Cut> cuts_{bench_};
   Buffer<Territory> reaches_{bench_};  ///< Of the peers.
-  std::int64_t total_ = 0;             ///< The members of all ranks, at the last sort.
+  std::int64_t total_ = 0;             ///< The members of all ranks, when they were last counted.
   std::int64_t most_ = 0;
+  bool counted_ = false;     ///< Since the last sort.
+  bool unrecorded_ = false;  ///< That sort moved, and the record lacks its counts.
 
   Buffer<Role> roles_{bench_};
   Buffer<Role> sorted_roles_{bench_};
@@ -93,6 +100,7 @@ class Shard {
     double ghosts = 0;
     double worst_imbalance = 0;
     std::uint64_t balancings = 0;
+    std::uint64_t collectives = 0;
   } record_;
 };
 
