@@ -1,4 +1,5 @@
 import csv
+import functools
 import json
 import os
 import re
@@ -24,7 +25,10 @@ def _arrays_in(path: Path) -> list[NDArray[Any]]:
     """Those of a Frame, in its order."""
     import meshio  # It takes a while to import.
 
-    mesh = meshio.read(path)
+    try:
+        mesh = meshio.vtu.read(path)  # meshio.read would end the interpreter at a damaged file.
+    except (meshio.ReadError, ElementTree.ParseError, ValueError) as error:
+        raise InputError(f"{path} is damaged; run the scene again") from error
     data = mesh.point_data
     return [
         data["id"].astype(np.int64),
@@ -40,6 +44,13 @@ def _columns_for(name: str, columns: Collection[str]) -> list[str]:
     if not found:
         raise InputError(f"this run has no probe {name!r}; its columns are {list(columns)}")
     return found
+
+
+@functools.lru_cache(maxsize=8)
+def _frames_in(listing: Path, _version: tuple[int, ...]) -> list[tuple[float, str]]:
+    """Times and files. It is kept, or a loop over all frames would read the list for each."""
+    entries = ElementTree.parse(listing).iter("DataSet")
+    return [(float(entry.attrib["timestep"]), entry.attrib["file"]) for entry in entries]
 
 
 class Output:
@@ -76,7 +87,8 @@ class Output:
         frames = self._frames()
         if not -len(frames) <= index < len(frames):
             raise IndexError(f"there is no frame {index}; {self.folder} lists {len(frames)}")
-        time, path = frames[index]
+        time, file = frames[index]
+        path = self.folder / file
         pieces = [path]
         if path.suffix == ".pvtu":
             listed = ElementTree.parse(path).iter("Piece")
@@ -108,10 +120,12 @@ class Output:
         with (self.folder / name).open(encoding="utf-8", newline="") as file:
             header, *rows = csv.reader(file)
         # An apostrophe keeps a spreadsheet from taking a name for a formula.
-        names = [re.sub(r"^'(?=[-=+@\t\r])", "", heading) for heading in header]
+        names = [re.sub(r"^'(?='*[-=+@\t\r])", "", heading) for heading in header]
         return dict(zip(names, np.array(rows, float).reshape(-1, len(names)).T, strict=True))
 
-    def _frames(self) -> list[tuple[float, Path]]:
+    def _frames(self) -> list[tuple[float, str]]:
         listing = self.folder / "frames.pvd"
-        entries = ElementTree.parse(listing).iter("DataSet") if listing.exists() else iter([])
-        return [(float(e.attrib["timestep"]), self.folder / e.attrib["file"]) for e in entries]
+        if not listing.exists():
+            return []
+        now = listing.stat()
+        return _frames_in(listing.absolute(), (now.st_ino, now.st_size, now.st_mtime_ns))

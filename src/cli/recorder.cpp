@@ -16,7 +16,8 @@
 namespace riada {
 namespace {
 
-constexpr double refresh_period = 2;  // s
+constexpr double least_refresh_period = 2;  // s
+constexpr double refresh_share = 0.05;      // Of a run's time. Long tables take long to write.
 
 /// Each job holds a copy of the particles, and a large run has memory set aside for only one.
 std::size_t most_jobs(std::size_t particles) {
@@ -46,7 +47,8 @@ Recorder::Recorder(Simulation& simulation, const Scene& scene, const OutputFolde
       team_(team),
       solids_(scene, folder),
       history_(std::move(history)),
-      particles_(simulation.survey().fluid_particles) {}
+      particles_(simulation.survey().fluid_particles),
+      refresh_period_(least_refresh_period) {}
 
 void Recorder::write_scenery() const {
   if (!team_.leads()) return;
@@ -125,14 +127,16 @@ void Recorder::list_pieces(std::size_t number, double time,
                    pieces);
 }
 
-bool Recorder::stale() const { return since_refresh_.seconds() > refresh_period; }
+bool Recorder::stale() const { return team_.leads() && since_refresh_.seconds() > refresh_period_; }
 
 void Recorder::refresh() {
   const auto busy = [&] {
     return jobs_.front().wait_for(std::chrono::seconds(0)) != std::future_status::ready;
   };
   while (writing() && !team_.any(busy())) collect();
+  const Stopwatch watch;
   if (team_.leads()) write_lists();
+  refresh_period_ = std::max(least_refresh_period, watch.seconds() / refresh_share);
   since_refresh_ = {};
 }
 

@@ -67,6 +67,7 @@ class Recorder {
   std::deque<std::future<Products>> jobs_;
   std::optional<double> last_job_;  // Its time, s.
   Stopwatch since_refresh_;
+  double refresh_period_;  // s
 };
 
 }  // namespace riada

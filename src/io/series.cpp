@@ -12,8 +12,11 @@ namespace riada {
 namespace {
 
 /// Quotes as RFC 4180 does. An apostrophe keeps a spreadsheet from taking the name for a formula.
+/// A name that looks so guarded gets one too, or a reader would take its own away.
 std::string heading(std::string name) {
-  if (name.find_first_of("=+-@\t\r") == 0) name.insert(name.begin(), '\'');
+  const std::size_t sign = name.find_first_of("=+-@\t\r");
+  if (sign != std::string::npos && sign == name.find_first_not_of('\''))
+    name.insert(name.begin(), '\'');
   if (name.find_first_of(",;\"\t\r\n") == std::string::npos) return name;
   std::string quoted = "\"";
   for (const char letter : name) quoted.append(letter == '"' ? 2 : 1, letter);

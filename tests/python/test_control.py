@@ -22,7 +22,7 @@ POOL = {
     ],
     "probe": [
         {"name": "load", "type": "force", "solid": "tank"},
-        {"name": "turn", "type": "torque", "solid": "tank"},
+        {"name": "'=turn", "type": "torque", "solid": "tank"},
     ],
 }
 WEIGHT = 0.4 * 0.2 * 1000 * 9.81
@@ -36,7 +36,7 @@ def pool():
 def test_loads_have_the_width_of_the_scene(pool):
     pool.advance(0.1)
     assert pool.probes["load"] == pytest.approx([0, -WEIGHT], abs=0.05 * WEIGHT)
-    assert pool.probes["turn"] == pytest.approx(0, abs=0.01 * WEIGHT)
+    assert pool.probes["'=turn"] == pytest.approx(0, abs=0.01 * WEIGHT)
 
 
 def test_a_change_holds_and_a_bad_one_changes_nothing(pool):
@@ -97,7 +97,7 @@ def test_an_output_folder_holds_poses_and_loads(tmp_path):
     command = [sys.executable, "-m", "riada", "run", "pool.toml", "-o", "out", "--backend=cpu"]
     subprocess.run(command, cwd=tmp_path, check=True)
     output = riada.Output(tmp_path / "out")
-    assert list(output.probes) == ["time", "load_x", "load_y", "turn"]
+    assert list(output.probes) == ["time", "load_x", "load_y", "'=turn"]
     poses = output.poses
     assert poses["=ball_y"] == pytest.approx(0.7 - 9.81 / 2 * poses["time"] ** 2, abs=2e-3)
 
@@ -135,3 +135,7 @@ def test_an_output_folder_joins_the_pieces_of_a_frame(tmp_path):
     listing = tmp_path / "frames.pvd"
     listing.write_text(listing.read_text().replace("000000.vtu", "twice.pvtu"))
     assert np.array_equal(output.frame(0).positions, np.repeat(whole.positions, 2, axis=0))
+
+    (tmp_path / "frames/000001.vtu").write_text("<VTKFile")
+    with pytest.raises(riada.InputError, match=r"000001\.vtu is damaged"):
+        output.frame(1)
