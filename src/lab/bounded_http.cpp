@@ -8,7 +8,7 @@
 namespace riada::lab {
 namespace {
 
-#ifdef RIADA_OLD_HTTPLIB
+#ifdef RIADA_OLD_HTTPLIB  // Its minor version.
 
 using namespace std::chrono_literals;
 
@@ -55,7 +55,11 @@ class BoundedServer : public httplib::Server {
   bool process_and_close_socket(socket_t socket) override {
     const auto answer = [this](httplib::Stream& stream) {
       bool closed = false;
+#if RIADA_OLD_HTTPLIB < 18
       return process_request(stream, /*close_connection=*/true, closed, nullptr);
+#else
+      return process_request(stream, "", 0, "", 0, /*close_connection=*/true, closed, nullptr);
+#endif
     };
     const bool answered =
         await_head(socket) && httplib::detail::process_client_socket(socket, patience.count(), 0,

@@ -7,7 +7,7 @@
 namespace riada::lab {
 
 /// A server that does not read a request's line and headers without end, as the releases of
-/// cpp-httplib in Debian 12 and Ubuntu 24.04 do.
+/// cpp-httplib in Debian and Ubuntu do.
 std::unique_ptr<httplib::Server> bounded_http();
 
 }  // namespace riada::lab

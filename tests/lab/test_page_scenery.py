@@ -6,11 +6,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from client import carried
+from client import carried, fetch_frame
 from conftest import new_tab, running_lab
 
 SPOUT = Path(__file__).with_name("spout.toml")
 PAUSED = "#count=1&paused=yes"
+WCSPH = "--set=solver={sound_speed=20}"
 WEDGE = [0.2, 0.4, 0]  # A point within it, from the origin.
 BLOCK = """
 spacing = 0.25
@@ -37,7 +38,7 @@ triangles = [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]]
 def tab(browser):
     """The short duration leaves little room for particles."""
     with (
-        running_lab(SPOUT, "--set=solver={sound_speed=20}", "--set=duration=0.16") as lab,
+        running_lab(SPOUT, WCSPH, "--set=duration=0.16") as lab,
         new_tab(browser) as shared,
     ):
         yield shared.open(lab.url + PAUSED)
@@ -52,14 +53,17 @@ def is_yellow(visitor, *points):
     return [red > green > 1.3 * blue for red, green, blue in visitor.colors_at(*points)]
 
 
-def test_the_browser_emits_deletes_and_moves_solids(tab):
-    tab.follow(PAUSED + "&cells=on&step=0.0025")
+def test_the_browser_emits_deletes_and_moves_solids(tab, riada, start_lab, tmp_path):
+    timing = ["--set=duration=0.32", f"--set=output.frame_interval={1 / 30}"]
+    riada("run", SPOUT, WCSPH, *timing, "-o", tmp_path, "--backend=cpu")
+    native = fetch_frame(start_lab(tmp_path), "?index=10")
+    tab.follow(PAUSED + "&cells=on")
     assert tab.text("#particles") == "0"
     tab.simulate(0.32)
     assert tab.text("#particles") == str(len(tab.particles())) == "24"
-    assert carried(pose(tab, 1), WEDGE)[1] == pytest.approx(0.4 - 9.81 * 0.32**2 / 2, abs=0.01)
+    assert carried(pose(tab, 1), WEDGE)[1] < 0
+    assert pose(tab, 1) == pytest.approx(native.poses[1].ravel(), abs=2e-3)
 
-    tab.press("Restore")
     tab.press("Hash")
     tab.simulate(0.58)
     tilt = math.radians(5) * math.sin(0.9 * math.pi)
