@@ -68,7 +68,7 @@ def test_the_fluid_falls_and_settles(tab):
     fall = mean_of(start, "y") - mean_of(tab.particles(), "y")
     assert fall == pytest.approx(9.81 * 0.2**2 / 2, rel=0.1)
 
-    tab.simulate(5)
+    tab.simulate(3)
     end = tab.particles()
     assert mean_of(end, "speed") < 0.1
     assert all(abs(x) <= 1.5 and -1 <= y < -0.4 for x, y, _, _ in end)

@@ -54,7 +54,10 @@ def is_yellow(visitor, *points):
 
 
 def test_the_browser_emits_deletes_and_moves_solids(tab, riada, start_lab, tmp_path):
-    timing = ["--set=duration=0.32", f"--set=output.frame_interval={1 / 30}"]
+    timing = [
+        "--set=duration=0.32",
+        f"--set=output={{frame_interval={1 / 30},probe_interval={1 / 30}}}",
+    ]
     riada("run", SPOUT, WCSPH, *timing, "-o", tmp_path, "--backend=cpu")
     native = fetch_frame(start_lab(tmp_path), "?index=10")
     tab.follow(PAUSED + "&cells=on")

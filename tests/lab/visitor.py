@@ -113,12 +113,13 @@ class Visitor:
         return self.problem()
 
     def wait_until(self, condition):
-        deadline = time.monotonic() + PATIENCE
+        start = time.monotonic()
         while not self.ask(f"Boolean({condition})"):
             trouble = self.problem() or self.errors
             assert not trouble, trouble
-            assert time.monotonic() < deadline, f"Gave up on {condition}"
-            self.page.wait_for_timeout(100)
+            waited = time.monotonic() - start
+            assert waited < PATIENCE, f"Gave up on {condition}"
+            self.page.wait_for_timeout(100 + 200 * waited)
 
     def simulate(self, seconds):
         """Advances a paused page by just so long, and draws only the end."""

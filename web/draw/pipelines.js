@@ -57,15 +57,22 @@ async function allOf(promises) {
 }
 
 /**
- * Pipelines that are compiled side by side, on the first call.
+ * Makes a thing on the first call.
+ * @template T
+ * @param {() => T} make
+ */
+function once(make) {
+  /** @type {T} */
+  let made;
+  return () => made ??= make();
+}
+
+/**
+ * Pipelines that are compiled side by side.
  * @template {Record<string, unknown>} T
  * @param {() => T} start
  */
-function group(start) {
-  /** @type {ReturnType<typeof allOf<T>>} */
-  let compiled;
-  return () => compiled ??= allOf(start());
-}
+const group = (start) => once(() => allOf(start()));
 
 /**
  * @param {GPUDevice} device
@@ -79,7 +86,7 @@ export async function loadPipelines(device, canvasFormat) {
   const prelude = ["common", "meshes", "solids"].map(readShader);
   const compile = async (/** @type {string} */ name, before = prelude) => {
     const parts = await Promise.all([...before, readShader(name)]);
-    return device.createShaderModule({ label: name, code: parts.join("\n") });
+    return once(() => device.createShaderModule({ label: name, code: parts.join("\n") }));
   };
   const modules = await allOf({
     scenery: compile("scenery"),
@@ -115,7 +122,7 @@ export async function loadPipelines(device, canvasFormat) {
   const bothAxes = (entryPoint, format, SPACINGS = 1) =>
     Promise.all(
       [0, 1].map((VERTICAL) =>
-        screen(modules.smoothing, entryPoint, { format, constants: { VERTICAL, SPACINGS } })
+        screen(modules.smoothing(), entryPoint, { format, constants: { VERTICAL, SPACINGS } })
       ),
     );
   /**
@@ -128,8 +135,8 @@ export async function loadPipelines(device, canvasFormat) {
     device.createRenderPipelineAsync({
       label: vertex,
       layout,
-      vertex: { module: modules.particles, entryPoint: vertex, constants: { QUADS } },
-      fragment: { module: modules.particles, entryPoint: fragment, targets: [target] },
+      vertex: { module: modules.particles(), entryPoint: vertex, constants: { QUADS } },
+      fragment: { module: modules.particles(), entryPoint: fragment, targets: [target] },
       depthStencil,
     });
 
@@ -146,9 +153,9 @@ export async function loadPipelines(device, canvasFormat) {
     },
   };
   const base = group(() => ({
-    scenery: screen(modules.scenery, "scenery", { depthStencil: ordered("always") }),
+    scenery: screen(modules.scenery(), "scenery", { depthStencil: ordered("always") }),
     blurShade: bothAxes("blur_shade"),
-    finish: screen(modules.finish, "finish", { format: canvasFormat }),
+    finish: screen(modules.finish(), "finish", { format: canvasFormat }),
   }));
   const shadows = group(() => ({ cast: quads("place_shadow", "add_blot", summed) }));
   const dots = group(() => ({
@@ -160,21 +167,21 @@ export async function loadPipelines(device, canvasFormat) {
   }));
   const dyes = group(() => ({ add: quads("place_dye", "add_dye", summed) }));
   const liquid2d = group(() => ({
-    soak: screen(modules.liquid2d, "soak"),
-    paint: screen(modules.liquid2d, "liquid_2d"),
+    soak: screen(modules.liquid2d(), "soak"),
+    paint: screen(modules.liquid2d(), "liquid_2d"),
   }));
   const liquid3d = group(() => ({
     balls: quads("place_ball", "measure_ball", { format: DEPTH_FORMAT }, ordered("less")),
     smooth: Promise.all(SMOOTHING.map((reach) => bothAxes("smooth_depth", DEPTH_FORMAT, reach))),
-    paint: screen(modules.liquid3d, "liquid_3d"),
+    paint: screen(modules.liquid3d(), "liquid_3d"),
   }));
   const loupe = group(() => ({
     findChosen: device.createComputePipelineAsync({
       layout: "auto",
-      compute: { module: modules.chosen },
+      compute: { module: modules.chosen() },
     }),
     dots: quads("place_magnified_dot", "paint_dot", laidOver, ordered("less-equal")),
-    finish: screen(modules.finish, "finish_loupe", { format: canvasFormat }),
+    finish: screen(modules.finish(), "finish_loupe", { format: canvasFormat }),
   }));
 
   /** @param {Shot} shot */
