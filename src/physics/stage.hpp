@@ -80,7 +80,7 @@ RIADA_SHARED decltype(auto) row_at(const auto& stage, const Shelf<R>& shelf, con
 }
 
 /// The first slots of the sums are the solver's. The solids' follow.
-constexpr int solver_slots = 3;
+constexpr int solver_slots = 5;
 
 /// Returns what was added, and begins anew.
 template <class R>

@@ -9,21 +9,19 @@
 #include "riada/error.hpp"
 #include "scene/formula.hpp"
 #include "scene/limits.hpp"
+#include "simulation/capacity.hpp"
 #include "simulation/indexing.hpp"
 #include "simulation/materials.hpp"
 #include "simulation/openings.hpp"
 #include "simulation/scales.hpp"
 #include "simulation/solids.hpp"
+#include "solvers/liquid.hpp"
 
 namespace riada {
 namespace {
 
-constexpr double most_particles = 2e9;  // On one device.
-constexpr double rank_margin = 1.4;     // For ghosts, imbalance and room to grow.
-constexpr double most_spacings = 5e5;   // Across a scene. Beyond, floats could not place a wall.
 constexpr double default_tolerance = 1e-4;
 constexpr int default_iterations = 100;
-constexpr double gibibyte = 1 << 30;
 
 Device usable_device(Backend backend, Team& team) {
   Device device = claim_device(backend, team);
@@ -35,74 +33,13 @@ Device usable_device(Backend backend, Team& team) {
 
 /// Lighter particles pack closer under dfsph, and need no more neighbours than others do.
 double support_of(const Scene& scene, const Solver& solver) {
-  const double packed =
-      scene.solver.method == Method::dfsph ? std::clamp(scene.particle_volume, 0.7, 1.0) : 1;
-  return scene.solver.support.value_or(solver.support * std::pow(packed, 1.0 / scene.dimensions));
-}
-
-Layout bare_layout(const Scene& scene, const Solver& solver) {
-  Layout layout;
-  layout.dimensions = scene.dimensions;
-  layout.fields = solver.fields();
-  layout.support = static_cast<float>(support_of(scene, solver));
-  return layout;
-}
-
-/// Returns the bytes that the device needs for this rank.
-std::size_t require_memory(const Scene& scene, const Setup& setup, double count) {
-  constexpr std::size_t sample = 1 << 20;
-  const Device& device = setup.survey.device;
-  const Team& team = *setup.team;
-  const double share = team.several() ? rank_margin / team.ranks() : 1;
-  const auto bytes = [&](std::size_t n) {
-    return static_cast<double>(executor_bytes(device.backend, setup.layout, n));
-  };
-  const double copy = count * setup.layout.fields.records() * sizeof(Record);
-  const double working = share * (bytes(0) + count * (bytes(sample) - bytes(0)) / sample + copy);
-  const double on_host = share * (copy + count * sizeof(Seed) * 2);
-  const auto require = [&](double needed, std::size_t free, std::string_view where) {
-    if (needed <= static_cast<double>(free)) return;
-    const double coarser = std::pow(needed / static_cast<double>(free), 1.0 / scene.dimensions);
-    throw InputError(fmt::format(
-        "{}: {:.0f} particles need {:.0f} bytes ({:.1f} GiB) of {} memory{}, and {:.1f} GiB are "
-        "free; raise the spacing to {:.2g} or more",
-        scene.spacing_source, count, needed, needed / gibibyte, where,
-        team.several() ? " for each rank" : "", static_cast<double>(free) / gibibyte,
-        1.1 * coarser * scene.spacing));
-  };
-  require(working, device.free_bytes, name_of(device.backend));
-  require(on_host, find_device(Backend::cpu).free_bytes / team.seat().local_ranks, "main");
-  // The solves count the particles of all ranks in a sum, which has 31 bits before its point.
-  const bool solves = setup.method == Method::dfsph || setup.features.staged;
-  if (const double limit = most_particles / (solves ? 1 : share); count > limit) {
-    throw InputError(
-        fmt::format("{}: {:.0f} particles are more than the limit of {:.0f}; raise the spacing",
-                    scene.spacing_source, count, limit));
-  }
-  return static_cast<std::size_t>(working);
-}
-
-void require_sound_sizes(const Scene& scene, const Box& bounds, double radius) {
-  const Vector periods = periods_of(scene);
-  for (int a = 0; a < scene.dimensions; ++a) {
-    if (periods[a] > 0 && periods[a] < 2 * radius) {
-      throw InputError(fmt::format(
-          "{}: the period along {}, {:g} m, is less than twice the interaction radius of {:g} m; "
-          "lengthen it or reduce the spacing",
-          scene.domain.value_or(Domain{}).source, "xyz"[a], periods[a], radius));
-    }
-    const double extent = std::max(bounds.max[a] - bounds.min[a], periods[a]);
-    if (extent > most_spacings * scene.spacing) {
-      throw InputError(
-          fmt::format("{}: the fluid and the solids span {:g} m along {}, more than the limit of "
-                      "{:.0f} spacings; "
-                      "shrink them or raise the spacing",
-                      scene.spacing_source, extent, "xyz"[a], most_spacings));
-    }
-  }
+  const double volume = scene.solver.method == Method::dfsph ? scene.particle_volume : 1;
+  return scene.solver.support.value_or(solver.support *
+                                       relative_pitch(std::min(volume, 1.0), scene.dimensions));
 }
 
 Settings<float> settings_of(const Scene& scene, const Survey& survey) {
+  const auto slips = [](const Solid& solid) { return solid.body && solid.wall == Wall::free_slip; };
   return {
       .spacing = narrow(scene.spacing),
       .radius = narrow(survey.radius),
@@ -119,7 +56,8 @@ Settings<float> settings_of(const Scene& scene, const Survey& survey) {
       .blend = blend_of(scene),
       .rigid = flag<float>(scene.solver.method == Method::dfsph),
       .tolerance = narrow(scene.solver.tolerance.value_or(default_tolerance)),
-      .most_rounds = static_cast<float>(scene.solver.max_iterations.value_or(default_iterations))};
+      .most_rounds = static_cast<float>(scene.solver.max_iterations.value_or(default_iterations)),
+      .slippery = flag<float>(std::ranges::any_of(scene.solids, slips))};
 }
 
 /// Viscosity is solved for where that pays. A step of wcsph then costs about as much as 8 others.
@@ -127,35 +65,44 @@ bool is_staged(const Setup& setup) {
   if (setup.method != Method::wcsph) return setup.method == Method::dfsph;
   Settings<float> staged = setup.settings;
   staged.staged = 1;
-  return staged.blend.mixed > 0 ||
-         setup.stable_step(staged) > 8 * setup.stable_step(setup.settings);
+  const double explicit_step = setup.stable_step(setup.settings);
+  const bool short_enough = staged.time_step > 0 && staged.time_step <= explicit_step;
+  return staged.blend.mixed > 0 || (!short_enough && setup.stable_step(staged) > 8 * explicit_step);
 }
 
-bool deletes(const Scene& scene) { return !scene.sinks.empty() || !scene.outlets.empty(); }
-
-/// A scene that deletes particles may never hold all that it emits, nor a tank more than its fill.
-double most_particles_of(const Scene& scene, const std::optional<Box>& enclosure, double start) {
-  if (scene.emitters.empty()) return start;
-  const double cell = scene.particle_volume * std::pow(scene.spacing, scene.dimensions);
-  const double room = volume_of(enclosure.value_or(scene_bounds(scene)), scene.dimensions) / cell;
-  return std::max(start, enclosure || deletes(scene) ? std::min(start + most_emitted(scene), room)
-                                                     : start + most_emitted(scene));
+/// All but the contact points, which are known once the stage is set.
+Features features_of(const Scene& scene, const Settings<float>& settings) {
+  const bool moves = std::ranges::any_of(scene.solids, &Solid::moves);
+  const bool slides = std::ranges::any_of(
+      scene.solids, [](const Solid& solid) { return solid.slide.velocity != Vector{}; });
+  const bool weighed = std::ranges::any_of(scene.probes, &Probe::reads_load);
+  const bool zoned = !scene.emitters.empty() || deletes(scene) || !scene.absorbers.empty();
+  return {.timed = moves || !scene.emitters.empty() || scene.gravity_variation.varies(),
+          .varies_gravity = scene.gravity_variation.varies(),
+          .emits = !scene.emitters.empty(),
+          .deletes = deletes(scene),
+          .plain = settings.sealed == 0 && !zoned && !slides,
+          .solids = moves || weighed ? static_cast<int>(scene.solids.size()) : 0,
+          .several = scene.material_count() > 1,
+          .taut = settings.tension + settings.blend.tautest > 0,
+          .staged = settings.staged > 0};
 }
 
-/// The box that the fluid stays in, if there is one.
-std::optional<Box> enclosure_of(const Scene& scene, std::optional<Box> at_the_start) {
-  const std::vector<Region> solids = solid_regions(scene);
-  for (const Emitter& emitter : scene.emitters) {
-    const Point point = layer_of(emitter, scene).points.front();
-    if (std::ranges::all_of(solids, [&](const Region& solid) { return solid.side(point) > 0; }))
-      return std::nullopt;
-  }
-  for (const Solid& solid : scene.solids) {
-    if (!solid.container || !at_the_start) continue;
-    const std::optional<Box> sweep = sweep_of(solid, scene.dimensions);
-    at_the_start = sweep ? std::optional(enclose(*at_the_start, *sweep)) : sweep;
-  }
-  return at_the_start;
+/// Derives the scales, the settings and the fields, for particles that start at up to `fastest`.
+void choose_numerics(const Scene& scene, Setup& setup, double fastest, bool sealed) {
+  Survey& survey = setup.survey;
+  Settings<float>& settings = setup.settings;
+  survey.reference_speed = reference_speed(scene, fastest);
+  survey.sound_speed = sound_speed(scene, survey.reference_speed, setup.solver.mach);
+  settings = settings_of(scene, survey);
+  settings.sealed = flag<float>(sealed);
+  // A round carries pressure about a spacing far, and it must outrun the flow.
+  const double across = pressure_reach(scene, sealed) / scene.spacing;
+  settings.least_rounds = std::clamp(narrow(across / 16), 2.0f, settings.most_rounds / 2);
+  settings.closed = flag<float>(sealed && scene.outlets.empty());
+  settings.staged = flag<float>(is_staged(setup));
+  setup.features = features_of(scene, settings);
+  setup.layout.fields = make_solver(setup.method, setup.features).fields();
 }
 
 /// Whether fluid that is sealed in may gain a surface: by a sink, or when a gate lets it into the
@@ -176,30 +123,14 @@ bool may_open(const Scene& scene, double particles) {
 /// Lays out the stage, and makes the solver for what is on it.
 void set_the_stage(const Scene& scene, Setup& setup) {
   StageWriter writer(setup.layout.space.origin);
-  const int contact_points = add_solids(writer, scene, setup.survey.radius);
+  setup.features.contact_points = add_solids(writer, scene, setup.survey.radius);
   setup.settings.least_room = static_cast<float>(add_openings(writer, scene, setup.survey.radius));
   const Signal<float> gravity = writer.add_signal(scene.gravity_variation, 1);
   writer.directory.gravity = writer.add(std::vector{gravity}).first;
   setup.timeline.gravity = writer.value_of(gravity, 0);
   add_materials(writer, scene);
   setup.layout.stage = writer.finish();
-
-  const bool moves = std::ranges::any_of(scene.solids, &Solid::moves);
-  const bool slides = std::ranges::any_of(
-      scene.solids, [](const Solid& solid) { return solid.slide.velocity != Vector{}; });
-  setup.features = {
-      .timed = moves || !scene.emitters.empty() || scene.gravity_variation.varies(),
-      .varies_gravity = scene.gravity_variation.varies(),
-      .emits = !scene.emitters.empty(),
-      .deletes = deletes(scene),
-      .plain = setup.settings.sealed == 0 && writer.directory.zones.count == 0 && !slides,
-      .solids = moves || writer.directory.measured > 0 ? static_cast<int>(scene.solids.size()) : 0,
-      .contact_points = contact_points,
-      .several = scene.material_count() > 1,
-      .taut = setup.settings.tension + setup.settings.blend.tautest > 0,
-      .staged = setup.settings.staged > 0};
   setup.solver = make_solver(setup.method, setup.features);
-  setup.layout.fields = setup.solver.fields();
   for (const Solid& solid : scene.solids)
     setup.centers.push_back(vector_of(center_of(solid, scene.dimensions)));
 }
@@ -211,20 +142,6 @@ void require_slow_emitters(const Scene& scene, double sound_speed) {
         fmt::format("{}: this emitter reaches {:g} m/s, too near the speed of sound of {:g} m/s; "
                     "raise that, or leave it out",
                     emitter.source, top_speed(emitter), sound_speed));
-  }
-}
-
-/// Such a body would feel the liquid only through its pressure, which comes many steps too late.
-void require_grip(const Scene& scene, double time_step) {
-  const double viscosity = range_of(scene, &Material::kinematic_viscosity).second;
-  if (scene.solver.method != Method::dfsph || viscosity * time_step < 10 * power<2>(scene.spacing))
-    return;
-  for (const Solid& solid : scene.solids) {
-    if (!solid.body || solid.wall != Wall::free_slip) continue;
-    throw InputError(fmt::format(
-        "{}: dfsph cannot move a free-slip body in a liquid of {:g} m²/s at this spacing; "
-        "write wall = \"no-slip\", or take the method \"wcsph\"",
-        solid.source, viscosity));
   }
 }
 
@@ -296,11 +213,15 @@ Setup prepare(const Scene& scene, Backend backend, Team& team) {
   survey.device = usable_device(backend, team);
   setup.method = scene.solver.method;
   setup.solver = make_solver(setup.method);
-  setup.layout = bare_layout(scene, setup.solver);
-  require_plausible_meshes(scene);
-  require_memory(scene, setup, estimate_particles(scene));
+  const double support = support_of(scene, setup.solver);
+  setup.layout.dimensions = scene.dimensions;
+  setup.layout.support = narrow(support);
+  survey.radius = support * scene.spacing;
 
-  survey.radius = support_of(scene, setup.solver) * scene.spacing;
+  // Filling takes long, so what cannot fit is refused before it.
+  require_plausible_meshes(scene);
+  choose_numerics(scene, setup, 0, false);
+  require_memory(scene, setup, estimate_particles(scene));
   survey.bounds = scene_bounds(scene);
   require_sound_sizes(scene, survey.bounds, survey.radius);
   require_memory(scene, setup, most_particles_of(scene, survey.bounds, 0));
@@ -312,19 +233,9 @@ Setup prepare(const Scene& scene, Backend backend, Team& team) {
   for (const Seed& seed : filling.seeds) fastest = std::max(fastest, length(seed.velocity));
   survey.fluid_particles = filling.count;
   survey.warnings = filling.warnings;
-  survey.reference_speed = reference_speed(scene, team.maximum(fastest));
-  survey.sound_speed = sound_speed(scene, survey.reference_speed, setup.solver.mach);
+  choose_numerics(scene, setup, team.maximum(fastest), filling.sealed && !may_open(scene, count));
   require_slow_emitters(scene, survey.sound_speed);
-  setup.settings = settings_of(scene, survey);
-  setup.settings.sealed = flag<float>(filling.sealed && !may_open(scene, count));
-  // A round carries pressure about a spacing far, and it must outrun the flow.
-  const double across = pressure_reach(scene, setup.settings.sealed > 0) / scene.spacing;
-  setup.settings.least_rounds =
-      std::clamp(narrow(across / 16), 2.0f, setup.settings.most_rounds / 2);
-  setup.settings.closed = setup.settings.sealed * flag<float>(scene.outlets.empty());
-  setup.settings.staged = flag<float>(is_staged(setup));
   survey.time_step = choose_time_step(setup, setup.settings, scene.solver.time_step_source);
-  require_grip(scene, survey.time_step);
 
   setup.enclosure = enclosure_of(scene, filling.enclosure);
   survey.most_particles =
@@ -333,7 +244,7 @@ Setup prepare(const Scene& scene, Backend backend, Team& team) {
   setup.planned = filling.count + (scene.emitters.empty() ? 0 : 1 << 15);
   lay_out_space(scene, setup);
   set_the_stage(scene, setup);
-  if (count + most_emitted(scene) > most_particles && survey.device.backend != Backend::webgpu)
+  if (needs_wide_ids(scene, count) && survey.device.backend != Backend::webgpu)
     setup.layout.fields.widen_ids();
   survey.memory_bytes = require_memory(scene, setup, static_cast<double>(survey.most_particles));
 

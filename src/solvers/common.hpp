@@ -45,6 +45,7 @@ struct Settings {
   R tolerance;
   R least_rounds;  ///< Of a divergence solve.
   R most_rounds;
+  R slippery;  ///< 1 if a free body has free-slip walls.
 
   template <int D>
   [[nodiscard]] RIADA_SHARED R particle_mass() const {

@@ -16,6 +16,12 @@ constexpr float capillary_damping =
 constexpr float viscous_suction = 0.25f;  // In units of mu U / dx.
 constexpr float stiffest_viscosity = 5e4f;  // In explicit steps. Beyond, floats lose the solve.
 
+/// The spacing at rest over that at the start, as far as the kernel's constants follow it.
+template <class R>
+RIADA_SHARED R relative_pitch(const R& particle_volume, int dimensions) {
+  return 1.0f + (clamp(particle_volume, 0.7f, 1.3f) - 1.0f) / static_cast<float>(dimensions);
+}
+
 template <class R>
 struct Liquid : Common<R> {
   R inverse_radius;
@@ -37,6 +43,7 @@ struct Liquid : Common<R> {
   R suction;          ///< The pull that the liquid bears, as p / rho.
   R least_viscosity;  ///< The artificial one.
   R viscous_pace;     ///< What is left of it, if `thick`.
+  Vec<R, 3> recoil;   ///< See tension::Balance.
 
   template <int D, Weight W>
   [[nodiscard]] RIADA_SHARED R gradient_sum() const {
@@ -53,7 +60,7 @@ struct Liquid : Common<R> {
     inverse_radius = 1.0f / settings.radius;
     sound_speed = sqrt(settings.stiffness);
     flow_speed = mach_number * sound_speed * settings.briskness;
-    pitch = settings.spacing * (1.0f + (clamp(settings.particle_volume, 0.7f, 1.3f) - 1.0f) / D);
+    pitch = settings.spacing * relative_pitch(settings.particle_volume, D);
     const R volume = settings.particle_volume * power<D>(R(settings.spacing / pitch));
     const R step = pitch * inverse_radius;
 

@@ -71,8 +71,9 @@ struct MomentumOf {
 
     const R kick = g.kick();
     const R grip = (1.0f - g.thick) * grip_of(g, walls, self.velocity, matter);
-    const Vec<R, D> acceleration = forces + self.acceleration + grip * (walls.drive + walls.swing) +
-                                   g.pointer.acceleration(self.position);
+    Vec<R, D> acceleration = forces + self.acceleration + grip * (walls.drive + walls.swing) +
+                             g.pointer.acceleration(self.position);
+    if constexpr (Rich) acceleration += leading<D>(g.recoil);
     const Vec<R, D> velocity =
         (1.0f / (1.0f + grip * walls.friction * kick)) * (self.velocity + kick * acceleration);
     const Scales<R> scales = g.scales(matter.ease);

@@ -60,7 +60,10 @@ constexpr int solved = RIADA_WORD(iteration.done);
 Program forces(const Features& features) {
   using namespace viscosity;
   Program program;
-  if (features.taut) program.run<tension::Outline>().run<tension::Measure>().run<tension::Pull>();
+  if (features.taut) {
+    program.run<tension::Outline>().run<tension::Measure>().run<tension::Pull>();
+    program.run<tension::Balance>();
+  }
   program.run<Momentum>();
   if (!features.staged) return program;
   const Program rounds = Program().run<EvenRound>().run<OddRound>().run<Continue>();
@@ -95,9 +98,8 @@ Solver make_wcsph(const Features& features) {
   return solver;
 }
 
-Solver make_dfsph(Features features) {
+Solver make_dfsph(const Features& features) {
   using namespace dfsph;
-  features.staged = true;
   const Program round = Program().run<Squeeze>().run<Push>().run<Judge>();
   Program move = forces(features);
   move.run<BeginDivergence>().run<PlanDivergence>().repeat_until(solved, round);

@@ -19,6 +19,15 @@ constexpr float sideways = 0.5f;
 constexpr float core = 0.95f;     // In spacings.
 constexpr float hardness = 0.3f;  // In units of sigma / dx².
 
+// A droplet's curvature is mostly noise, which would drive it like a rocket. With one curvature all
+// round and nothing left out, its forces cancel pair by pair. It is so from `sharpest` on.
+constexpr float sharp = 0.2f;
+constexpr float sharpest = 0.33f;
+
+// Slots among the stage's sums. The net force has the first three.
+constexpr float mass_slot = 3;
+constexpr float held_slot = 4;  // The particles that a wall or an emitter holds.
+
 /// It points down the colour's gradient.
 template <class R, int D>
 struct Normal {
@@ -165,12 +174,13 @@ struct Pull {
     coloring.add(u, self.tension - other.tension, separation);
   }
 
-  RIADA_SHARED Result finish(const Globals& g, const Self& self, const auto&) const {
-    const R mean = clamp(R(bend / (breadth + least_trust)), -1.0f, 1.0f);
+  RIADA_SHARED Result finish(const Globals& g, const Self& self, const auto& stage) const {
+    const R mean = clamp(R(bend / (breadth + least_trust)), -1.0f, sharpest);
     const Vec<R, D> slope =
         coloring.slope(g, self, self.emptiness, R(1.0f / (1.0f + surface_depth * mean)));
     const Vec<R, D> normal = distance_of(normals).inverse * normals;
-    const Vec<R, D> across = ((1 - sideways) * dot(slope, normal)) * normal + R(sideways) * slope;
+    const R along = sideways + (1 - sideways) * ramp(mean, sharp, sharpest);
+    const Vec<R, D> across = ((1.0f - along) * dot(slope, normal)) * normal + along * slope;
 
     // Young's force along a wall, at the line of contact: the tension, times what the cosine is off
     // by.
@@ -178,10 +188,34 @@ struct Pull {
     const Vec<R, D> toward = wall.inverse * self.wall_slope;
     const R meniscus = (-2.0f * young) * g.pitch * self.flattening * wall.value *
                        (dot(normal, toward) + self.wetting);
-    const Vec<R, D> force = ((D - 1.0f) * mean) * across +
-                            meniscus * (slope - dot(slope, toward) * toward) +
-                            (1.0f / g.pitch) * jostle;
+    const Vec<R, D> pull = ((D - 1.0f) * mean) * across;
+    const Vec<R, D> force =
+        pull + meniscus * (slope - dot(slope, toward) * toward) + (1.0f / g.pitch) * jostle;
+
+    RIADA_UNROLL
+    for (int a = 0; a < D; ++a) stage.add(R(static_cast<float>(a)), g.pitch / g.tension * pull[a]);
+    stage.add(R(mass_slot), g.settings.blend.least_ease * inverse_or_zero(self.ease));
+    stage.add(R(held_slot), max(flag<R>(dot(self.wall_slope, self.wall_slope) > 0.0f),
+                                1.0f - flag<R>(self.ease > 0.0f)));
     return {{self.acceleration + (self.ease / g.pitch) * force}};
+  }
+};
+
+/// The pulls on a closed surface add up to nothing, but those on its particles do not quite, and
+/// would speed a drop up for ever. So while nothing holds the liquid, all of it takes the opposite
+/// acceleration, which changes no flow within it.
+template <class R, int D>
+struct Balance {
+  static constexpr std::string_view name = "tension_balance";
+  using Globals = Liquid<R>;
+
+  RIADA_SHARED static void update(Globals& g, const auto& stage) {
+    const R loose = flag<R>(take_total(stage, R(held_slot)) < 0.5f);
+    const R gain = loose * g.settings.blend.least_ease * g.tension / power<2>(g.pitch) *
+                   inverse_or_zero(take_total(stage, R(mass_slot)));
+    RIADA_UNROLL
+    for (int a = 0; a < D; ++a)
+      g.recoil[a] = 0.0f - gain * take_total(stage, R(static_cast<float>(a)));
   }
 };
 

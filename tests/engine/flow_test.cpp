@@ -72,6 +72,23 @@ solid = [{ box = { min = [0, 0, 0], max = [0.5, 0.5, 0.7] }, container = true },
   }
 }
 
+TEST_P(Flow, AroundADrownedSphereOnlyStirsWithDfsph) {
+  Simulation simulation = start(R"(
+spacing = 0.02
+duration = 0.1
+solver.method = "dfsph"
+fluid = [{ box = { min = [0, 0, 0], max = [0.4, 0.4, 0.5] } }]
+solid = [{ box = { min = [0, 0, 0], max = [0.4, 0.4, 0.7] }, container = true },
+         { sphere = { center = [0.2, 0.2, 0.24], radius = 0.1 } }]
+)");
+  EXPECT_THAT(simulation.survey().warnings,
+              testing::ElementsAre(testing::HasSubstr("552 particles")));
+  for (int k = 1; k <= 10; ++k) {
+    simulation.advance_to(0.01 * k);
+    EXPECT_LT(top_speed(simulation.frame().get()), 0.2 * std::sqrt(g * 0.5));  // As any tank does.
+  }
+}
+
 TEST_BOTH(Flow, OfADroppedCubeGainsNoEnergyAtAnyScale) {
   for (const double dx : {0.05, 0.006, 0.002}) {
     Simulation simulation = start(fmt::format(R"(

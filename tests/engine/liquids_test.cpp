@@ -195,6 +195,45 @@ TEST_BOTH(LiquidFlow, OfADropSwingsWithRayleighsPeriod) {
   }
 }
 
+TEST_BOTH(LiquidFlow, OfAFreeDropThatRoundsOffKeepsItsMomentum) {
+  Simulation simulation = start(R"(
+dimensions = 2
+spacing = 0.001
+duration = 1
+gravity = [0, 0]
+materials = { water.surface_tension = 0.072, oil = { density = 700, surface_tension = 0.03 } }
+fluid = [{ box = { min = [0, 0], max = [0.02, 0.006] } },
+         { box = { min = [0, 0.006], max = [0.006, 0.012] }, material = "oil" }]
+)");
+  simulation.advance_to(0.3);
+  const Frame frame = simulation.frame().get();
+  for (const int axis : {0, 1}) {
+    const double drift = mean_of(frame, [&](std::size_t i) {
+      return (frame.materials[i] == 0 ? 1 : 0.7) * frame.velocities[i][axis];
+    });
+    EXPECT_NEAR(drift, 0, 1e-4);  // A thousandth of the speed at which it rounds off.
+  }
+}
+
+TEST_BOTH(LiquidFlow, OfDropletsLeavesEachAtRest) {
+  Simulation simulation = start(R"(
+dimensions = 2
+spacing = 0.001
+duration = 1
+gravity = [0, 0]
+materials.water.surface_tension = 0.072
+fluid = [{ box = { min = [0.1, 0], max = [0.104, 0.002] } }, { box = { min = [0.1, 0.002], max = [0.102, 0.003] } },
+         { box = { min = [-0.104, -0.002], max = [-0.1, 0] } }, { box = { min = [-0.102, -0.003], max = [-0.1, -0.002] } }]
+)");
+  simulation.advance_to(0.5);
+  const Frame frame = simulation.frame().get();
+  const Point drift = Point::of([&](int axis) {
+    return mean_of(
+        frame, [&](std::size_t i) { return frame.ids[i] < 10 ? frame.velocities[i][axis] : NAN; });
+  });
+  EXPECT_LT(length(drift), 0.02);  // A tenth of the speed at which it rounds off.
+}
+
 TEST_BOTH(LiquidFlow, OnAPlateTakesItsContactAngle) {
   for (const double degrees : {60, 120}) {
     Simulation simulation = start(fmt::format(R"(
@@ -329,11 +368,31 @@ fluid = [{ box = { min = [0, 0], max = [0.02, 0.008] } }]
 solid = [{ box = { min = [0, 0], max = [0.02, 0.03] }, container = true },
          { box = { min = [0.009, 0.0095], max = [0.012, 0.0145] }, density = 200, angular_velocity = 500 }]
 )";
-  Simulation simulation = start(scene);
-  simulation.advance_to(0.1);
-  EXPECT_NEAR(simulation.poses()[1].center[1], 0.0105, 0.002);
-  EXPECT_THAT([&] { start(scene, {"solid.1.wall=free-slip"}); },
-              throws("cannot move a free-slip body"));
+  Simulation slippery =
+      start(scene, {"solid.1.wall=free-slip", "materials.water.kinematic_viscosity=0.1"});
+  Simulation gripped = start(scene);
+  for (Simulation* simulation : {&gripped, &slippery}) {
+    simulation->advance_to(0.1);
+    EXPECT_NEAR(simulation->poses()[1].center[1], 0.0105, 0.002);
+  }
+}
+
+TEST_P(LiquidFlow, ThatIsThickTearsBehindAPaddle) {
+  Simulation simulation = start(R"(
+dimensions = 2
+spacing = 0.002
+duration = 1
+solver.method = "dfsph"
+materials = { water.kinematic_viscosity = 30, foam.density = 100 }
+fluid = [{ box = { min = [0, 0], max = [0.024, 0.014] } },
+         { box = { min = [0, 0.014], max = [0.024, 0.02] }, material = "foam" }]
+solid = [{ box = { min = [0, 0], max = [0.024, 0.04] }, container = true },
+         { box = { min = [0.009, 0.008], max = [0.015, 0.017] }, angular_velocity = 2000 }]
+)");
+  for (int k = 1; k <= 6; ++k) {
+    simulation.advance_to(0.01 * k);
+    EXPECT_LT(top_speed(simulation.frame().get()), 5 * simulation.survey().reference_speed);
+  }
 }
 
 TEST_P(LiquidFlow, ThatFallsOnALightBodyLeavesItInTheTank) {

@@ -23,6 +23,10 @@ TEST_P(DuctFlow, FromANozzleFillsAnEmptySceneAtItsRate) {
     const Frame frame = simulation.frame().get();
     EXPECT_NEAR(frame.ids.size(), 5000, 100);
     EXPECT_EQ(std::set(frame.ids.begin(), frame.ids.end()).size(), frame.ids.size());
+    for (std::size_t i = 0; i < frame.ids.size(); ++i) {
+      const std::uint64_t layer = frame.ids[i] / 100;  // Its id tells when it left the nozzle.
+      ASSERT_NEAR(frame.positions[i][0], 0.5 - 0.01 * static_cast<double>(layer), 0.04) << method;
+    }
     EXPECT_NEAR(mean_velocity(frame)[0], 1, 0.02);
     EXPECT_EQ(simulation.census().particles_emitted, frame.ids.size());
   }

@@ -73,6 +73,24 @@ TEST_P(Restart, TakesACheckpointOfTheCpu) {
   EXPECT_NEAR(second.poses()[1].center[1], first.poses()[1].center[1], 1e-6);
 }
 
+TEST_BOTH(Restart, RefusesADamagedCheckpointAndGoesOn) {
+  const std::string drop =
+      "spacing = 1\nduration = 1\nfluid = [{ box = { min = [0, 0, 0], max = [4, 4, 4] } }]";
+  Simulation simulation = start(drop);
+  simulation.save(scratch_file());
+  simulation.advance_to(0.1);
+  const std::uint64_t state = simulation.census().state_hash;
+  const std::uintmax_t size = std::filesystem::file_size(scratch_file());
+  // The first cuts it short, and the second fills it up again with zeros.
+  for (const std::uintmax_t new_size : {size - 1000, size}) {
+    std::filesystem::resize_file(scratch_file(), new_size);
+    EXPECT_THAT([&] { simulation.restore(scratch_file()); }, throws(scratch_file().string()));
+    EXPECT_EQ(simulation.census().state_hash, state);
+  }
+  simulation.advance_to(0.2);
+  std::filesystem::remove(scratch_file());
+}
+
 TEST(Checkpoint, WithUnsoundNumbersIsRefusedAndChangesNothing) {
   const Scene scene =
       parse_scene(everything, "test", {"materials.oil.density=700", "emitter.0.material=oil"});

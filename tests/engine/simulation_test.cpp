@@ -91,16 +91,29 @@ TEST_P(Simulations, StayFiniteWithTwoParticlesAtOneSpot) {
   }
 }
 
-TEST_P(Simulations, ThatDivergeNameTimePlaceAndRemedy) {
-  // The step suits the fluid at rest, and not this impact.
-  Simulation simulation =
-      start(splash, {"solver.sound_speed=1", "solver.time_step=0.02", "fluid.0.velocity=[30,0,0]"});
+TEST_BOTH(Simulations, FillAnOverlapOnceAndSaySo) {
+  const Simulation twice = start(splash, {"fluid.1={box={min=[0,0,0],max=[0.3,0.2,0.3]}}"});
+  EXPECT_EQ(twice.survey().fluid_particles, 15 * 10 * 15);
+  EXPECT_THAT(twice.survey().warnings,
+              ElementsAre(HasSubstr("2250 particles of this fluid lie in an earlier block")));
+}
+
+TEST_BOTH(Simulations, WithTooLongAStepAreRefusedOrNameTimePlaceAndRemedy) {
+  const double stable = survey_of(splash, first_settings).time_step;
+  EXPECT_THAT([&] { start(splash, {fmt::format("solver.time_step={}", 100 * stable)}); },
+              throws("100 times the stable one; write"));
+
+  // The step suits the scene as it begins, and not this impact.
+  Simulation simulation = start(splash, {fmt::format("solver.time_step={}", stable)});
+  Parameters heavier = simulation.parameters();
+  heavier.gravity[2] = -1e5;
+  simulation.change(heavier);
   EXPECT_THAT([&] { simulation.advance_to(1); },
               testing::ThrowsMessage<RunError>(
                   testing::ContainsRegex("diverged at t = [0-9.]+ s, near \\[[0-9.].*time_step")));
 }
 
-TEST_P(Simulations, FallForEverInFlatMemory) {
+TEST_BOTH(Simulations, FallForEverInFlatMemory) {
   Simulation simulation = start(
       "spacing = 1\nduration = 1\nfluid = [{ box = { min = [0, 0, 0], max = [4, 4, 4] } "
       "}]");
@@ -117,7 +130,7 @@ TEST_P(Simulations, FallForEverInFlatMemory) {
   EXPECT_NEAR(height, 2 - 9.81 * 72, 0.01);
 }
 
-TEST_P(Simulations, KeepTheirNeighboursOutsideTheDomain) {
+TEST_BOTH(Simulations, KeepTheirNeighboursOutsideTheDomain) {
   const auto collide = [](const std::vector<std::string>& settings, std::size_t outside) {
     Simulation simulation = start(R"(
 dimensions = 2
@@ -142,7 +155,7 @@ fluid = [{ box = { min = [0, 0], max = [0.1, 0.1] }, velocity = [1, -3] },
   for (std::size_t i = 0; i < free.size(); ++i) EXPECT_LT(length(clamped[i] - free[i]), 1e-5);
 }
 
-TEST_P(Simulations, TakeMemoryByTheFluidAndNotTheDomain) {
+TEST_BOTH(Simulations, TakeMemoryByTheFluidAndNotTheDomain) {
   const std::string speck = R"(spacing = 1e-4
 duration = 1
 domain = { min = [0, 0, 0], max = [100, 100, 100] }
@@ -151,16 +164,10 @@ fluid = [{ box = { min = [0, 0, 0], max = [0.005, 0.005, 0.005] } }]
   Simulation simulation = start(speck);
   simulation.advance_to(simulation.survey().time_step);
   EXPECT_EQ(simulation.census().fluid_particles, 125000);
-  EXPECT_LT(simulation.census().peak_memory_bytes, 125000 * 700);
+  const int each = first_settings.empty() ? 700 : 1000;  // dfsph has 12 records, and wcsph 5.
+  EXPECT_LT(simulation.census().peak_memory_bytes, 125000 * each);
   EXPECT_THAT([&] { start(speck, {"fluid.0.box.max=[1,1,1]"}); },
               throws("test:1: 1000000000000 particles need "));
-}
-
-TEST(Surveys, FillAnOverlapOnceAndSaySo) {
-  const Survey found = survey_of(splash, {"fluid.1={box={min=[0,0,0],max=[0.3,0.2,0.3]}}"});
-  EXPECT_EQ(found.fluid_particles, 15 * 10 * 15);
-  EXPECT_THAT(found.warnings,
-              ElementsAre(HasSubstr("2250 particles of this fluid lie in an earlier block")));
 }
 
 TEST(Surveys, FillEachShapeByItsVolume) {
@@ -184,11 +191,45 @@ TEST(Surveys, TrimFluidToItsContainer) {
   EXPECT_EQ(trimmed.index, IndexKind::grid);
 }
 
+TEST(Surveys, EncloseAWideEmitter) {
+  const Survey found = survey_of(R"(
+spacing = 0.01
+duration = 1
+emitter = [{ rectangle = { center = [0, 0, 0], size = [1, 0.04] }, direction = [1, 0, 0], speed = 1 }]
+)");
+  EXPECT_NEAR(found.bounds.min[1], -0.5, 1e-9);
+  EXPECT_NEAR(found.bounds.max[1], 0.5, 1e-9);
+  EXPECT_NEAR(found.bounds.max[2], 0.02, 1e-9);
+}
+
+TEST(Surveys, CountAllFieldsInTheFirstCheckOfMemory) {
+  const auto bytes_with = [](const std::string& setting) {
+    try {
+      survey_of(splash, {"spacing=1e-5", setting});
+    } catch (const InputError& error) {
+      const std::string message = error.what();
+      return std::stod(message.substr(message.find("need ") + 5));
+    }
+    return 0.0;
+  };
+  const double plain = bytes_with("duration=1");
+  EXPECT_GT(bytes_with("materials.water.surface_tension=0.07"), 1.3 * plain);
+  EXPECT_GT(bytes_with("materials.water.kinematic_viscosity=1"), 1.3 * plain);
+}
+
+TEST(Surveys, SolveForViscosityOnlyIfAFixedStepNeedsThat) {
+  const auto staged = [](const std::string& step) {
+    const std::vector<std::string> settings{"materials.water.kinematic_viscosity=10", step};
+    return prepare(parse_scene(splash, "test", settings), Backend::cpu).features.staged;
+  };
+  EXPECT_TRUE(staged("solver.time_step=1e-4"));
+  EXPECT_FALSE(staged("solver.time_step=1e-6"));
+}
+
 TEST(Surveys, RefuseWhatCannotRun) {
   const auto with = [](const std::string& setting) {
     return [=] { survey_of(splash, {setting}); };
   };
-  EXPECT_THAT(with("solver.time_step=0.08"), throws("times the stable one; write"));
   EXPECT_THAT(with("solid.0.container=false"),
               throws("test:4: this fluid lies wholly inside a solid"));
   EXPECT_THAT(with("spacing=1"), throws("test:4: this fluid holds no particle"));

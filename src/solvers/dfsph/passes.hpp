@@ -23,14 +23,22 @@ struct Derive {
     const R sticky = g.suction - capillary_suction * g.tension / g.pitch;
     g.slack = slack + sticky_slack * sticky / (sticky + power<2>(g.flow_speed));
     g.wall_damping = wall_damping * pace * g.pitch;
-    g.clock.rest_pace =
-        max(pace, g.viscous_pace * max(settings.lightness * (1.0f - g.thick), 1.0f));
+    const R slip_pace = settings.slippery * max(settings.viscosity, settings.blend.thickest) /
+                        (slippery_step * power<2>(settings.spacing));
+    g.clock.rest_pace = max(max(pace, slip_pace),
+                            g.viscous_pace * max(settings.lightness * (1.0f - g.thick), 1.0f));
     g.bound_gain = 1.0f / lattice_sum<R, D, Weight::one>([&](const R& r) {
                      const R u = nearness(r, R(g.pitch * g.inverse_radius));
                      return power<2>(R(Wendland<D>::gradient_shape(u) * r * g.pitch));
                    });
   }
 };
+
+/// Under a pull particles gather in clumps, which would raise it without end. So a clump lets go.
+template <class R>
+RIADA_SHARED R pull_borne(const Globals<R>& g, const R& closeness, const R& compression) {
+  return suction_at(g, closeness) * (1.0f - ramp(compression, clump, 3 * clump));
+}
 
 /// The density, the warm start, what the solves can expect of a round, and the next step's pace.
 template <class R, int D>
@@ -79,7 +87,8 @@ struct Survey {
         flag<R>(self.last_load > 0.0f) * dot(gravity, self.wall_slope) / (ease * g.gradient_gain);
     R load = self.last_load * (1.0f - forgetting * g.settings.closed) +
              max(max(g.settings.sealed, zones.driven), smoothing) * (unevenness + behind) / shapes;
-    load = select(g.settings.sealed > 0.0f, load, max(load, 0.0f - suction_at(g, closeness)));
+    load = select(g.settings.sealed > 0.0f, load,
+                  max(load, 0.0f - pull_borne(g, closeness, R(density - 1.0f))));
     load = select(abs(load) > 1e-12f * g.settings.stiffness, load, 0.0f);  // Subnormals are slow.
     load = select(zones.leaving > 0.0f, zones.head / ease, load);
 
@@ -109,22 +118,22 @@ template <class R, int D>
 struct BeginDivergence {
   static constexpr std::string_view name = "dfsph_begin_divergence";
   using Globals = dfsph::Globals<R>;
-  using Self = Fields<R, D, Velocity, Load, NewCompression, Closeness, Response, Drift>;
-  using Result = Fields<R, D, LastLoad, Impulse, Trial, LastChange, LeastImpulse, Target, Stride>;
+  using Self = Fields<R, D, Velocity, Load, NewCompression, Closeness, Drift>;
+  using Result = Fields<R, D, LastLoad, Impulse, Trial, LastChange, LeastImpulse, Target>;
 
   RIADA_SHARED Result finish(const Globals& g, const Self& self, const auto& stage) const {
     stage.add(slot<R>(Sum::count), R(1.0f));
     const R gap = max(0.0f - self.closeness - g.slack, 0.0f);
     const R allowed = select(g.settings.sealed > 0.0f, 0.0f - sealed_closing * self.new_compression,
                              closing * gap + creep * max(0.0f - self.closeness - slack, 0.0f));
-    const R least = 0.0f - g.kick() * (self.load + suction_at(g, self.closeness));
+    const R least =
+        0.0f - g.kick() * (self.load + pull_borne(g, self.closeness, self.new_compression));
     return {{self.load},
             {0.0f},
             {self.velocity},
             {0.0f},
             {select(g.settings.sealed > 0.0f, R(-1e30f), least)},
-            {allowed * inverse_or_zero(g.clock.dt) - self.drift},
-            {self.response}};
+            {allowed * inverse_or_zero(g.clock.dt) - self.drift}};
   }
 };
 
@@ -132,9 +141,9 @@ template <class R, int D>
 struct BeginDensity {
   static constexpr std::string_view name = "dfsph_begin_density";
   using Globals = dfsph::Globals<R>;
-  using Self = Fields<R, D, Trial, Impulse, LastLoad, NewCompression, Response, Drift>;
-  using Result = Fields<R, D, Velocity, LastLoad, AddedLoad, Impulse, LastChange, LeastImpulse,
-                        Target, Stride>;
+  using Self = Fields<R, D, Trial, Impulse, LastLoad, NewCompression, Drift>;
+  using Result =
+      Fields<R, D, Velocity, LastLoad, AddedLoad, Impulse, LastChange, LeastImpulse, Target>;
 
   RIADA_SHARED Result finish(const Globals& g, const Self& self, const auto&) const {
     const R added = self.impulse * inverse_or_zero(g.kick());
@@ -146,8 +155,7 @@ struct BeginDensity {
         {0.0f},
         {0.0f},
         {(sealed_slack * g.settings.sealed - self.new_compression) * inverse_or_zero(g.clock.dt) -
-         self.drift},
-        {self.response}};
+         self.drift}};
   }
 };
 

@@ -51,7 +51,7 @@ template <class R, int D>
 struct Squeeze {
   static constexpr std::string_view name = "dfsph_squeeze";
   using Globals = dfsph::Globals<R>;
-  using Self = Fields<R, D, Trial, Impulse, WallSlope, LastChange, LeastImpulse, Target, Stride>;
+  using Self = Fields<R, D, Trial, Impulse, WallSlope, LastChange, LeastImpulse, Target, Response>;
   using Other = Fields<R, D, Trial>;
   using Result = Fields<R, D, Impulse, LastChange>;
 
@@ -69,14 +69,14 @@ struct Squeeze {
     const auto bounded = [&](const R& change) {
       return clamp(R(self.impulse + change), self.least_impulse, g.greatest_impulse) - self.impulse;
     };
-    const R error = g.clock.dt * bounded(self.stride * rate) * inverse_or_zero(self.stride);
-    const R left = g.clock.dt * flag<R>(self.stride > 0.0f) * max(rate, 0.0f);
+    const R error = g.clock.dt * bounded(self.response * rate) * inverse_or_zero(self.response);
+    const R left = g.clock.dt * flag<R>(self.response > 0.0f) * max(rate, 0.0f);
     // A density that is too low is no error.
     stage.add(slot<R>(Sum::error), max(error, (g.correcting - 1.0f) * error));
     stage.add(slot<R>(Sum::excess), select(g.correcting > 0.0f, left, error));
 
-    const R change =
-        bounded(g.iteration.gain * self.stride * rate + g.iteration.weights[0] * self.last_change);
+    const R change = bounded(g.iteration.gain * self.response * rate +
+                             g.iteration.weights[0] * self.last_change);
     return {{self.impulse + change}, {change}};
   }
 };

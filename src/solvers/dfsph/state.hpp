@@ -11,12 +11,16 @@ constexpr float crush_limit = 0.7f;     // The same for the root of p / rho.
 constexpr float wall_damping = 0.5f;    // In units of dx / dt, for motion across a wall.
 constexpr float smoothing = 0.04f;      // Of the warm start. No solve sees a chequered pressure.
 
+// A free-slip body feels a thick liquid only through its pressure, which comes a step late.
+constexpr float slippery_step = 10;  // In units of dx² / viscosity.
+
 // Where the liquid parts.
 constexpr float surface_slope = 0.5f;  // What a surface lacks of the density, over dx × its slope.
 constexpr float slack = 0.015f;        // A density this much too low still counts as contact.
 constexpr float sticky_slack = 0.085f;  // More for a thick liquid,
 constexpr float creep = 0.001f;         // which closes this share of it in a step.
 constexpr float closing = 0.5f;         // The share of a wider gap that may close in one step.
+constexpr float clump = 0.02f;          // A density this much too high begins to part it too.
 
 // A sealed fluid is kept even by shifting, which takes half the step and a smooth warm start. Its
 // summed density is left some play, since it has no room to swell.
@@ -64,10 +68,11 @@ struct LastLoad {
 };
 
 /// The impulse that a round adds for a unit of the rate of compression, in m². 0 at an outlet.
+/// It takes the place of WallRetreat, in a record that each round reads anyway.
 template <class R, int D>
 struct Response {
   R response;
-  static constexpr FieldInfo info = scratch("response", cover_record, last_word);
+  static constexpr FieldInfo info = scratch("response", wall_record, last_word);
 };
 
 /// The compression, had the neighbours been all around. Below 0 a particle has lost touch with
@@ -80,11 +85,11 @@ struct Closeness {
 
 /// What the step will add to the rate of compression, beside what the velocities give now: the
 /// walls' motion, and the turning of the kernel's gradients. Without the second, each step would
-/// take some of a vortex's energy. It takes the place of WallRetreat.
+/// take some of a vortex's energy.
 template <class R, int D>
 struct Drift {
   R drift;
-  static constexpr FieldInfo info = scratch("drift", wall_record, last_word);
+  static constexpr FieldInfo info = scratch("drift", cover_record, last_word);
 };
 
 /// What a solve has added to the load, times the step. Neighbours read it in the load's place.
@@ -112,13 +117,6 @@ template <class R, int D>
 struct Target {
   R target;
   static constexpr FieldInfo info = scratch("target", work_record, 2);
-};
-
-/// Response, copied to a record that each round reads anyway.
-template <class R, int D>
-struct Stride {
-  R stride;
-  static constexpr FieldInfo info = scratch("stride", work_record, 3);
 };
 
 }  // namespace riada::dfsph
