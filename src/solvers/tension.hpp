@@ -175,7 +175,7 @@ struct Pull {
   }
 
   RIADA_SHARED Result finish(const Globals& g, const Self& self, const auto& stage) const {
-    const R mean = clamp(R(bend / (breadth + least_trust)), -1.0f, sharpest);
+    const R mean = clamp(R(bend / (breadth + least_trust)), -1.0f, R(sharpest));
     const Vec<R, D> slope =
         coloring.slope(g, self, self.emptiness, R(1.0f / (1.0f + surface_depth * mean)));
     const Vec<R, D> normal = distance_of(normals).inverse * normals;

@@ -46,15 +46,16 @@ struct OnEachBackend : testing::TestWithParam<Backend> {
 #define ON_EACH_BACKEND(Suite) ON_BACKENDS(Suite, Backend::cpu, Backend::cuda, Backend::webgpu)
 
 /// A test for wcsph, and the same for dfsph.
-#define TEST_BOTH(Suite, Name)                \
-  struct Name : Suite {                       \
-    static void run();                        \
-  };                                          \
-  TEST_P(Suite, Name) { Name::run(); }        \
-  TEST_P(Suite, Name##WithDfsph) {            \
-    first_settings = {"solver.method=dfsph"}; \
-    Name::run();                              \
-  }                                           \
+#define TEST_BOTH(Suite, Name)                                 \
+  struct Name : Suite {                                        \
+    static void run();                                         \
+  };                                                           \
+  TEST_P(Suite, Name) { Name::run(); }                         \
+  TEST_P(Suite, Name##WithDfsph) {                             \
+    if (in_software()) GTEST_SKIP() << "too slow in software"; \
+    first_settings = {"solver.method=dfsph"};                  \
+    Name::run();                                               \
+  }                                                            \
   void Name::run()
 
 template <class Error = InputError>

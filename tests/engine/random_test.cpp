@@ -49,5 +49,10 @@ TEST_P(RandomFlow, OfWaterBesideAThickLiquidThatIsDrivenStaysCalm) {
   expect_sound(start(scene.text(), {}, 1), scene);
 }
 
+TEST_P(RandomFlow, OfAThickLiquidIsNotHurriedByShortSteps) {
+  const RandomScene scene(475);
+  expect_sound(start(scene.text(), {"solver.method=dfsph"}, 1), scene);
+}
+
 }  // namespace
 }  // namespace riada
