@@ -65,8 +65,8 @@ def test_a_replayed_frame_is_the_one_in_the_file(riada, start_lab, tmp_path, sce
 )
 def test_the_resolved_scene_gives_the_same_run(riada, tmp_path, scene):
     first, second = tmp_path / "first", tmp_path / "second"
-    riada("run", *scene, "-o", first, "--backend=cpu")
-    riada("run", first / "resolved_scene.toml", "-o", second, "--backend=cpu")
+    riada("run", *scene, "-o", first, "--backend=cpu", "--threads=1")
+    riada("run", first / "resolved_scene.toml", "-o", second, "--backend=cpu", "--threads=1")
     summaries = [json.loads((folder / "summary.json").read_text()) for folder in (first, second)]
     for key in ["state_hash", "index", "frames"]:
         assert summaries[0][key] == summaries[1][key]
