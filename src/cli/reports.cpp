@@ -8,6 +8,7 @@
 #include <span>
 
 #include "cli/messages.hpp"
+#include "cli/schedule.hpp"
 #include "cluster/team.hpp"
 #include "geometry/mass.hpp"
 #include "scene/words.hpp"
@@ -123,6 +124,7 @@ void report_scene(const Scene& scene, const RunOptions& options) {
     print_row("Sound speed", fmt::format("{:.3g} m/s", found.sound_speed));
   print_row("Time step", fmt::format("{:.3g} s at rest, about {} steps for {:g} s", found.time_step,
                                      count_text(steps), scene.duration));
+  if (const auto haste = Schedule(scene).haste(found.time_step)) say(*haste);
   for (const std::string& warning : found.warnings) warn(warning);
 }
 

@@ -194,6 +194,7 @@ void run_scene(const Scene& scene, const RunOptions& options, const OutputFolder
   }
   team.meet();
   announce(simulation.survey(), team);
+  if (const auto haste = Schedule(scene).haste(simulation.survey().time_step)) say(*haste);
   if (earlier == EarlierRun::resume) say(fmt::format("Resuming at t = {:g} s", simulation.time()));
 
   Recorder recorder(simulation, scene, folder, team, std::move(history));

@@ -70,6 +70,18 @@ Stop Schedule::skip_to(double time) {
   return due;
 }
 
+std::optional<std::string> Schedule::haste(double time_step) const {
+  for (const auto& [key, interval] : {std::pair("probe_interval", probes_.interval),
+                                      std::pair("frame_interval", frames_.interval)}) {
+    if (interval == 0 || 2 * interval > time_step) continue;
+    return fmt::format(
+        "An output.{} of {:.3g} s takes {:.0f} times the steps that the fluid needs. One of "
+        "{:.3g} s or more is faster.",
+        key, interval, time_step / interval, time_step);
+  }
+  return std::nullopt;
+}
+
 Stop Schedule::full_stop(double time) const {
   return {
       .time = time, .frame = frames_.interval > 0, .probes = probes_.interval > 0, .preview = true};

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "program/stopwatch.hpp"
@@ -31,6 +32,9 @@ class Schedule {
 
   /// The preview's times still to come, latest first.
   [[nodiscard]] const std::vector<double>& moments() const { return moments_; }
+
+  /// A step ends at each stop. If the stops force twice the steps or more, this says so.
+  [[nodiscard]] std::optional<std::string> haste(double time_step) const;
 
   /// Records all that the scene asks for, as the start and the end do.
   [[nodiscard]] Stop full_stop(double time) const;

@@ -45,6 +45,18 @@ TEST(Schedule, JoinsTimesThatDifferByRounding) {
   EXPECT_EQ(stops.size(), 10);
 }
 
+TEST(Schedule, TellsOfStopsThatShortenTheSteps) {
+  Scene scene;
+  scene.duration = 1;
+  scene.output = {.frame_interval = 0.01, .probe_interval = 0.001};
+  EXPECT_EQ(Schedule(scene).haste(0.005), std::nullopt);
+  EXPECT_THAT(Schedule(scene).haste(0.03).value_or(""),
+              testing::HasSubstr("output.frame_interval of 0.01 s takes 3 times"));
+  scene.probes.resize(1);
+  EXPECT_THAT(Schedule(scene).haste(0.005).value_or(""),
+              testing::HasSubstr("output.probe_interval of 0.001 s takes 5 times"));
+}
+
 TEST(Schedule, DoesNotDrift) {
   const auto stops = stops_of(100, {.frame_interval = 1, .probe_interval = 0.001});
   EXPECT_EQ(stops.size(), 100'001);
