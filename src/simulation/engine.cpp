@@ -166,15 +166,16 @@ void Engine::advance_to(double time, const std::function<bool()>& go_on) {
                                  time, this->time()));
   }
   Team& team = *setup_.team;
-  Stopwatch since_asked;
+  double since_asked = 0;
   while (this->time() < time) {
     if (remaining_ == 0 || leg_end_ > time) begin_leg(time);
     const Stopwatch watch;
     const int taken = run_leg(budget_, nullptr);
     const double seconds = team.maximum(watch.seconds());
     budget_ = static_cast<int>(std::clamp(taken * seconds_between_questions / seconds, 1.0, 1e5));
-    if (team.maximum(since_asked.seconds()) < seconds_between_questions / 2) continue;
-    since_asked = {};
+    since_asked += seconds;
+    if (since_asked < seconds_between_questions / 2) continue;
+    since_asked = 0;
     if (go_on && team.any(!go_on())) return;
   }
 }
