@@ -22,7 +22,7 @@ struct Derive {
     // Closing a gap against a thick liquid's viscosity would take a great pull.
     const R sticky = g.suction - capillary_suction * g.tension / g.pitch;
     g.slack = slack + sticky_slack * sticky / (sticky + power<2>(g.flow_speed));
-    g.creep_rate = creep * pace;
+    g.creep_pace = 4.0f * pace;
     g.wall_damping = wall_damping * pace * g.pitch;
     const R slip_pace = settings.slippery * max(settings.viscosity, settings.blend.thickest) /
                         (slippery_step * power<2>(settings.spacing));
@@ -125,9 +125,9 @@ struct BeginDivergence {
   RIADA_SHARED Result finish(const Globals& g, const Self& self, const auto& stage) const {
     stage.add(slot<R>(Sum::count), R(1.0f));
     const R gap = max(0.0f - self.closeness - g.slack, 0.0f);
-    const R creeping = g.creep_rate * g.clock.dt * max(0.0f - self.closeness - slack, 0.0f);
+    const R creeping = creep * min(g.creep_pace * g.clock.dt, 1.0f);
     const R allowed = select(g.settings.sealed > 0.0f, 0.0f - sealed_closing * self.new_compression,
-                             closing * gap + creeping);
+                             closing * gap + creeping * max(0.0f - self.closeness - slack, 0.0f));
     const R least =
         0.0f - g.kick() * (self.load + pull_borne(g, self.closeness, self.new_compression));
     return {{self.load},

@@ -18,7 +18,7 @@ constexpr float slippery_step = 10;  // In units of dx² / viscosity.
 constexpr float surface_slope = 0.5f;  // What a surface lacks of the density, over dx × its slope.
 constexpr float slack = 0.015f;        // A density this much too low still counts as contact.
 constexpr float sticky_slack = 0.085f;  // More for a thick liquid,
-constexpr float creep = 0.001f;         // which closes this share of it in a full step.
+constexpr float creep = 0.001f;         // which closes this share of it in a step.
 constexpr float closing = 0.5f;         // The share of a wider gap that may close in one step.
 constexpr float clump = 0.02f;          // A density this much too high begins to part it too.
 
@@ -52,7 +52,7 @@ template <class R>
 struct Globals : Liquid<R> {
   R bound_gain;  ///< 1 over a lattice's sum of squared gradients.
   R slack;       ///< With what a thick liquid adds.
-  R creep_rate;  ///< In 1/s. A step that is cut short must not hurry it.
+  R creep_pace;  ///< A step shorter than 1 over this creeps less, or it would hurry the liquid.
   R count;       ///< Of the particles, on all ranks.
   R greatest_impulse;
   R streak;  ///< The rounds since the momentum began.
