@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/directory.hpp"
+#include "geometry/atlas.hpp"
 #include "geometry/swarm.hpp"
 
 namespace riada {
@@ -61,8 +61,8 @@ class Site {
   std::vector<Region> solids_;
   std::vector<Region> blocks_;
   std::vector<std::unique_ptr<Swarm>> swarms_;
-  Directory solid_places_;
-  Directory block_places_;
+  Atlas solid_places_;
+  Atlas block_places_;
   Point gravity_;
 };
 

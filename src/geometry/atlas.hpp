@@ -5,11 +5,11 @@
 namespace riada {
 
 /// Finds among many shapes of a scene the few that matter at a place.
-class Directory {
+class Atlas {
  public:
   /// Of the scene's fluids, or of its solids.
   template <class Part>
-  Directory(const std::vector<Part>& parts, const Scene& scene)
+  Atlas(const std::vector<Part>& parts, const Scene& scene)
       : tree_(parts.size(), [&](std::size_t k) { return reach_of(parts[k].shape, scene); }) {}
 
   /// Their numbers, rising. Any other shape is clear of the box by `margin` and half a spacing.
