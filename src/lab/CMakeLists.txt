@@ -13,9 +13,6 @@ else()
   find_package(PkgConfig REQUIRED)
   pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
   target_link_libraries(riada_httplib INTERFACE PkgConfig::httplib)
-  if(httplib_VERSION MATCHES "^0\\.(1[0-8])\\.")
-    target_compile_definitions(riada_httplib INTERFACE RIADA_OLD_HTTPLIB=${CMAKE_MATCH_1})
-  endif()
 endif()
 
 set(root ${PROJECT_SOURCE_DIR})
@@ -33,7 +30,6 @@ add_custom_command(OUTPUT ${embedded}
 add_library(riada_lab STATIC
   ${embedded}
   about.cpp
-  bounded_http.cpp
   control.cpp
   embedded.cpp
   live.cpp

@@ -7,7 +7,6 @@
 #include <regex>
 
 #include "lab/about.hpp"
-#include "lab/bounded_http.hpp"
 #include "riada/error.hpp"
 
 namespace riada::lab {
@@ -100,7 +99,7 @@ httplib::Server::Handler route(const std::map<std::string, Handler>& handlers) {
 
 }  // namespace
 
-Server::Server(const Site& site, int port) : http_(bounded_http()) {
+Server::Server(const Site& site, int port) : http_(std::make_unique<httplib::Server>()) {
   http_->set_default_headers(policy);
   http_->set_pre_routing_handler([](const httplib::Request& request, httplib::Response& response) {
     ask_for_plain_answer(request);

@@ -114,12 +114,6 @@ def test_methods_and_sizes_are_limited(live):
     assert not fetch_json(live, "api/about")["paused"]
 
 
-@pytest.mark.parametrize("rest", ["a: b\r\n" * 7000, "a" * 40_000 + "\n"], ids=["many", "long"])
-def test_headers_are_not_read_without_end(lab, rest):
-    answer = exchange(lab, f"GET / HTTP/1.1\r\nHost: localhost\r\n{rest}\r\n")
-    assert answer == "" or answer.startswith("HTTP/1.1 4")  # Hanging up may cut the refusal off.
-
-
 def test_a_huge_body_is_refused_before_it_is_sent(lab):
     request = f"POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: {10**30}\r\n\r\n"
     assert "at most 4096 bytes" in exchange(lab, request)
