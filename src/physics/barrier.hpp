@@ -87,11 +87,6 @@ RIADA_SHARED BarrierPose<R, D> pose_of(const Barrier<R, D>& barrier) {
   return {barrier.goal, barrier.carriage, barrier.shape.center};
 }
 
-template <int D, class R, class State, class Body>
-RIADA_SHARED State fold_barriers(const auto& stage, State state, const Body& body) {
-  return fold<Barrier<R, D>>(stage, directory_of<R>(stage).barriers, state, body);
-}
-
 /// A force with its torque.
 template <class R>
 struct Wrench {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "physics/barrier.hpp"
+#include "physics/flock.hpp"
 #include "physics/motion.hpp"
 
 // Whatever the forces do, no move passes a wall.
@@ -78,7 +78,8 @@ RIADA_SHARED Checked<R, D> stop_at_walls(const Stage& stage, const Vec<R, D>& po
       if constexpr (!is_plain<Stage>) hit(barrier, k, change, offset);
     });
   };
-  return fold_barriers<D, R>(stage, Checked<R, D>{wanted, {}}, check);
+  return fold_barriers(stage, position, length(wanted.displacement), Checked<R, D>{wanted, {}},
+                       check);
 }
 
 /// In a wedge, one wall may push the particle through the other; it then stays where it is on one

@@ -35,12 +35,20 @@ RIADA_SHARED void repeat(R count, State& /*state*/, const Work& work) {
 
 template <std::floating_point R>
 RIADA_SHARED R min(R a, Same<R> b) {
+#ifdef __CUDA_ARCH__
   return std::fmin(a, b);
+#else
+  return b < a || std::isnan(a) ? b : a;  // The same, without a call into the C library.
+#endif
 }
 
 template <std::floating_point R>
 RIADA_SHARED R max(R a, Same<R> b) {
+#ifdef __CUDA_ARCH__
   return std::fmax(a, b);
+#else
+  return a < b || std::isnan(a) ? b : a;
+#endif
 }
 
 template <std::floating_point R>

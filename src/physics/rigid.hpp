@@ -61,6 +61,7 @@ struct Build {
   Vec<R, 3> free_about;
   Signal<R> translation;
   Signal<R> rotation;
+  R listed;  ///< The number of the solid that has this place in the list of the flocks.
 
   /// In the scene's axes, for a solid whose own are `axes`.
   [[nodiscard]] RIADA_SHARED Vec<R, 3> momentum(const Matrix<R, 3>& axes,

@@ -64,6 +64,7 @@ struct Directory {
   Shelf<R> movers;
   Shelf<R> nozzles;
   Shelf<R> materials;
+  Shelf<R> flocks;
   R gravity;         ///< The place of its Signal.
   R contact_points;  ///< Their first record.
   R measured;        ///< 1 if the load on any solid is wanted.

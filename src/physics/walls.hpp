@@ -1,7 +1,7 @@
 #pragma once
 
-#include "physics/barrier.hpp"
 #include "physics/confine.hpp"
+#include "physics/flock.hpp"
 #include "physics/kernels.hpp"
 
 // Walls have no particles. A solver needs only a few integrals of the kernel over the solids (as in
@@ -201,7 +201,7 @@ RIADA_SHARED WallIntegrals<R, D> integrate_walls(const Stage& stage,
         sums.swing += barrier.no_slip * barrier.carriage.swing(own.gradient);
     });
   };
-  return fold_barriers<D, R>(stage, Sums{}, add);
+  return fold_barriers(stage, particle.position, 0.0f, Sums{}, add);
 }
 
 /// The viscosity that gives a wall's shear stress from the slip of a particle half a spacing away.
@@ -230,7 +230,7 @@ RIADA_SHARED void press_walls(const Stage& stage, const Visitor<R, D>& particle,
   };
   Nothing nothing;
   only_where(directory_of<R>(stage).measured > 0.0f, nothing,
-             [&] { fold_barriers<D, R>(stage, nothing, press); });
+             [&] { fold_barriers(stage, particle.position, 0.0f, nothing, press); });
 }
 
 template <class Stage, class R, int D>

@@ -10,6 +10,7 @@
 #include "scene/formula.hpp"
 #include "scene/limits.hpp"
 #include "simulation/capacity.hpp"
+#include "simulation/flocks.hpp"
 #include "simulation/indexing.hpp"
 #include "simulation/materials.hpp"
 #include "simulation/openings.hpp"
@@ -77,15 +78,17 @@ Features features_of(const Scene& scene, const Settings<float>& settings) {
       scene.solids, [](const Solid& solid) { return solid.slide.velocity != Vector{}; });
   const bool weighed = std::ranges::any_of(scene.probes, &Probe::reads_load);
   const bool zoned = !scene.emitters.empty() || deletes(scene) || !scene.absorbers.empty();
-  return {.timed = moves || !scene.emitters.empty() || scene.gravity_variation.varies(),
-          .varies_gravity = scene.gravity_variation.varies(),
-          .emits = !scene.emitters.empty(),
-          .deletes = deletes(scene),
-          .plain = settings.sealed == 0 && !zoned && !slides,
-          .solids = moves || weighed ? static_cast<int>(scene.solids.size()) : 0,
-          .several = scene.material_count() > 1,
-          .taut = settings.tension + settings.blend.tautest > 0,
-          .staged = settings.staged > 0};
+  return {
+      .timed = moves || !scene.emitters.empty() || scene.gravity_variation.varies(),
+      .varies_gravity = scene.gravity_variation.varies(),
+      .emits = !scene.emitters.empty(),
+      .deletes = deletes(scene),
+      .plain = settings.sealed == 0 && !zoned && !slides,
+      .solids = moves || weighed ? static_cast<int>(scene.solids.size()) : 0,
+      .flocks = scene.solids.size() > few_solids ? static_cast<int>(flocks_of(scene).size()) : 0,
+      .several = scene.material_count() > 1,
+      .taut = settings.tension + settings.blend.tautest > 0,
+      .staged = settings.staged > 0};
 }
 
 /// Derives the scales, the settings and the fields, for particles that start at up to `fastest`.

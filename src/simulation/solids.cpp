@@ -3,8 +3,10 @@
 #include "geometry/facets.hpp"
 #include "geometry/mass.hpp"
 #include "geometry/outline.hpp"
+#include "physics/flock.hpp"
 #include "program/storage.hpp"
 #include "riada/error.hpp"
+#include "simulation/flocks.hpp"
 #include "simulation/materials.hpp"
 
 namespace riada {
@@ -74,6 +76,21 @@ bool is_measured(const Scene& scene, std::size_t solid) {
          });
 }
 
+/// Their boxes hold everything until a pass bounds them.
+template <int D>
+void add_flocks(StageWriter& writer, const Scene& scene, std::vector<Build<float>>& builds) {
+  using Row = Flock<float, D>;
+  const auto far = Vec<float, D>::of([](int) { return Row::endless; });
+  std::vector<Row> flocks;
+  std::size_t listed = 0;
+  for (const std::vector<std::uint32_t>& solids : flocks_of(scene)) {
+    flocks.push_back(
+        {-1.0f * far, far, static_cast<float>(listed), static_cast<float>(solids.size())});
+    for (const std::uint32_t solid : solids) builds[listed++].listed = static_cast<float>(solid);
+  }
+  writer.directory.flocks = writer.add(flocks);
+}
+
 template <int D>
 void add_rows(StageWriter& writer, const Scene& scene, double radius) {
   const std::vector<Region> regions = solid_regions(scene);
@@ -116,6 +133,7 @@ void add_rows(StageWriter& writer, const Scene& scene, double radius) {
     barrier.firmness = narrow(std::min(1.0, 2 / heft.lightness));
     barrier.cushion = std::min(barrier.firmness, 0.1f);  // It yields, and damping would brake it.
   }
+  add_flocks<D>(writer, scene, builds);
   writer.directory.barriers = writer.add(barriers);
   writer.directory.builds = writer.add(builds);
   writer.directory.movers = writer.add(movers);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "physics/rigid.hpp"
+#include "physics/flock.hpp"
 #include "solvers/common.hpp"
 
 // The passes that move the solids, for every solver. A step first plans where each will be, so that
@@ -44,6 +44,25 @@ struct PlanSolids : ForEachItem {
                        solid.build.rotation.at(stage, time));
     solid.barrier.goal = solid.mover.template goal<D>(solid.build);
     solid.write(stage);
+  }
+};
+
+template <class R, int D>
+struct BoundFlocks : ForEachItem {
+  static constexpr std::string_view name = "bound_flocks";
+  using Globals = Common<R>;
+
+  RIADA_SHARED static void each(const Globals& g, const R& k, const auto& stage) {
+    using Row = Flock<R, D>;
+    const Shelf<R> shelf = directory_of<R>(stage).flocks;
+    const Row old = row_at<Row>(stage, shelf, k);
+    const auto far = Vec<R, D>::of([](int) { return R(Row::endless); });
+    Row flock{far, R(-1.0f) * far, old.first, old.count};
+    old.for_each(stage, flock, [&](Row& grown, const Barrier<R, D>& solid, const R&) {
+      grown.enclose(solid.shape, {solid.shape.center, solid.carriage.axes}, g.settings.radius);
+      grown.enclose(solid.shape, solid.goal, g.settings.radius);
+    });
+    stage.write(shelf.template place<Row>(k), flock);
   }
 };
 

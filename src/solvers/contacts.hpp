@@ -133,7 +133,7 @@ struct Contacts : ForEachItem {
         });
       });
     };
-    fold_barriers<D, R>(stage, Nothing{}, meet);
+    fold_barriers(stage, position, 0.0f, Nothing{}, meet);
   }
 };
 

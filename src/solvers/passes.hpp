@@ -14,8 +14,8 @@ namespace riada {
 
 /// Every back end is compiled for these passes.
 using EnginePasses =
-    PassList<PlanStep, BeginStep, EndStep, Emit, ReadGauge,                      //
-             PlanSolids, MoveSolids, CountContacts, SumContacts, ApplyContacts,  //
+    PassList<PlanStep, BeginStep, EndStep, Emit, ReadGauge,                                   //
+             PlanSolids, BoundFlocks, MoveSolids, CountContacts, SumContacts, ApplyContacts,  //
              classic::Derive, classic::SumDensity, classic::SumForces, classic::Integrate,
              classic::PlainIntegrate, classic::Report,                             //
              Momentum, PlainMomentum, Surround, Move, Report, PlainReport,         //

@@ -20,7 +20,9 @@ Solver assemble(const Program& move, const Program& settle, const Program& repor
   Program step;
   if (features.timed) step.run<BeginStep>();
   if (features.varies_gravity) step.run<Derive>();
-  step.for_each<PlanSolids>(features.solids).then(move).for_each<MoveSolids>(features.solids);
+  step.for_each<PlanSolids>(features.solids);
+  if (features.solids > 0) step.for_each<BoundFlocks>(features.flocks);
+  step.then(move).for_each<MoveSolids>(features.solids);
   // A staged step is long, and a load can press a light body far in it.
   for (int round = 0; features.contact_points > 0 && round < (features.staged ? 4 : 1); ++round) {
     step.for_each<CountContacts>(features.contact_points)
@@ -32,6 +34,7 @@ Solver assemble(const Program& move, const Program& settle, const Program& repor
   step.move_and_sort(features.deletes).then(settle).run<EndStep>();
 
   Solver solver;
+  solver.start.for_each<BoundFlocks>(features.flocks);
   solver.start.run<Derive>().sort().then(settle).template run<EndStep>();
   solver.weigh.then(move).for_each<MoveSolids>(features.solids);
   solver.advance.run<Derive>().template run<PlanStep>().repeat_until(RIADA_WORD(clock.done), step);

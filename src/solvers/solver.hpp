@@ -16,13 +16,14 @@ struct Features {
   bool deletes = false;
   bool plain = true;  ///< No solid slides, there is no zone, and the fluid is not sealed in.
   int solids = 0;     ///< All of them, if any moves or is measured.
+  int flocks = 0;     ///< All of them, if they have boxes.
   int contact_points = 0;
   bool several = false;  ///< Materials.
   bool taut = false;     ///< One has surface tension.
   bool staged = false;   ///< See Settings::staged.
 
   [[nodiscard]] bool on_plain_stage() const {
-    return plain && solids == 0 && !several && !taut && !staged;
+    return plain && solids == 0 && flocks == 0 && !several && !taut && !staged;
   }
 };
 

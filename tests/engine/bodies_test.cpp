@@ -139,6 +139,37 @@ mass = 1
   EXPECT_NEAR(poses[2].velocity[0], 0.75, 0.03);
 }
 
+TEST_P(BodyFlow, IsTheSameBesideManyFarSolids) {
+  std::string scene = R"(
+dimensions = 2
+spacing = 0.01
+duration = 1
+fluid = [{ box = { min = [0, 0], max = [1, 0.1] }, velocity = [0.5, 0] }]
+[[solid]]
+box = { min = [0, 0], max = [1, 2] }
+container = true
+)";
+  const auto add = [&](double x, double y, const char* more) {
+    scene += fmt::format("[[solid]]\nbox = {{ min = [{}, {}], max = [{}, {}] }}\n{}\n", x, y,
+                         x + 0.05, y + 0.03, more);
+  };
+  for (int k = 0; k < 6; ++k) {
+    add(0.05 + 0.15 * k, 0.04, "");
+    add(0.06 + 0.15 * k, 0.2, "density = 3000\nvelocity = [0, -2]\nangular_velocity = 300");
+  }
+  Simulation few = start(scene);
+  for (int k = 0; k < 12; ++k) add(0.05 + 0.07 * k, 0.6, "");
+  Simulation many = start(scene, {fmt::format("solver.sound_speed={}", few.survey().sound_speed)});
+  few.advance_to(0.08);
+  many.advance_to(0.08);
+  for (std::size_t k = 2; k <= 12; k += 2) {
+    const Pose expected = few.poses()[k];
+    EXPECT_GT(expected.velocity[1], -1);  // It has struck the solid below.
+    EXPECT_LT(length(point_of(many.poses()[k].center) - point_of(expected.center)), 1e-4);
+  }
+  EXPECT_EQ(many.census().particles_lost, 0);
+}
+
 TEST_BOTH(BodyFlow, LiftsADrownedCubeAsABoxOrAMesh) {
   for (const std::string& shape :
        {std::string("box = { min = [0.05, 0.05, 0.05], max = [0.25, 0.25, 0.25] }"),

@@ -5,6 +5,7 @@
 #include "physics/walls.hpp"
 #include "program/storage.hpp"
 #include "simulation/solids.hpp"
+#include "solvers/bodies.hpp"
 
 namespace riada {
 namespace {
@@ -101,6 +102,52 @@ TEST(Walls, StopAnyMoveHoweverLong) {
         ASSERT_EQ(region.distance(at(share)) < 0, region.distance(at(0)) < 0) << trial;
     }
   }
+}
+
+TEST(Flocks, HideNoSolidThatMatters) {
+  std::mt19937 random(1);
+  std::uniform_real_distribution<float> uniform(-1, 1);
+  const auto anywhere = [&] { return Vec<float, 3>::of([&](int) { return uniform(random); }); };
+  Scene scene;
+  scene.domain = {.box = {{-1, -1, -1}, {1, 1, 1}}, .periodic = {true, false, false}};
+  for (int k = 0; k < 100; ++k) {
+    const Point from = widen(anywhere());
+    const Point to = from + 0.2 * widen(anywhere());
+    scene.solids.push_back({.shape = Cylinder{vector_of(from), vector_of(to), 0.05},
+                            .velocity = vector_of(widen(anywhere())),
+                            .angular_velocity = vector_of(200.0 * widen(anywhere()))});
+  }
+  Common<float> globals{};
+  globals.settings.radius = 0.05f;
+  globals.clock.dt = 0.03f;
+  StageWriter writer({});
+  add_solids(writer, scene, globals.settings.radius);
+  StageData data = *writer.finish();
+  const auto whole = stage_over(data, data.rows.data(), data.lookups.data(), nullptr);
+  for (int k = 0; k < 100; ++k) PlanSolids<float, 3>::each(globals, static_cast<float>(k), whole);
+  std::vector<float> rows = data.rows;
+  const auto bounded = stage_over(data, rows.data(), data.lookups.data(), nullptr);
+  for (int k = 0; k < static_cast<int>(writer.directory.flocks.count); ++k)
+    BoundFlocks<float, 3>::each(globals, static_cast<float>(k), bounded);
+
+  constexpr int trials = 5000;
+  int visits = 0;
+  int stops = 0;
+  for (int trial = 0; trial < trials; ++trial) {
+    const Vec<float, 3> place = anywhere();
+    const Vec<float, 3> move = 0.2f * anywhere();
+    const auto outcome = [&](const auto& stage) {
+      const Motion<float, 3> made = confine(stage, place, Motion<float, 3>{move, move},
+                                            Guard<float>{0.02f, 0.05f, 0}, Scales<float>{});
+      stops += made.stopped > 0 ? 1 : 0;
+      const Visitor<float, 3> particle{place, move, {}, globals.settings.radius};
+      return std::pair(to_numbers<float>(made), integrate_walls(stage, particle).cover);
+    };
+    ASSERT_EQ(outcome(bounded), outcome(whole)) << trial;
+    visits += fold_barriers(bounded, place, 0, 0, [](int& count, const auto&...) { ++count; });
+  }
+  EXPECT_GT(stops, trials / 20);
+  EXPECT_LT(visits, 50 * trials);
 }
 
 }  // namespace

@@ -206,6 +206,13 @@ TEST_P(Reference, AgreesWithEveryPass) {
   follow_steps(parse_scene(busy, "test"), 30, seen);
   follow_steps(parse_scene(deep, "test", {"solver.method=classic", "solid.1.velocity=[-0.1,0,0]"}),
                1, seen);
+  std::vector<std::string> pegs{"solid.1.angular_velocity=200"};
+  for (int k = 0; k < 18; ++k) {
+    pegs.push_back(fmt::format("solid.{}.box={{min=[{},{}],max=[{},{}]}}", k + 2,
+                               0.1 + k % 6 * 0.03, 0.03 + (k - k % 6) * 0.01, 0.11 + k % 6 * 0.03,
+                               0.05 + (k - k % 6) * 0.01));
+  }
+  follow_steps(parse_scene(flat, "test", pegs), 1, seen);
   follow_steps(load_scene("cavity_2d", {"spacing=0.05"}), 1, seen);
   for (const char* text : {flat, deep}) {
     SCOPED_TRACE("dfsph, with a thick and taut oil");

@@ -26,8 +26,11 @@ class PackStage {
 
   template <class Row>
   [[nodiscard]] const Row& read(const Pack& word) const {
-    if (HWY_UNLIKELY(rows_.empty())) spread_rows();
-    return *reinterpret_cast<const Row*>(rows_.data() + static_cast<int>(hn::GetLane(word.raw)));
+    constexpr std::size_t size = sizeof(Row) / sizeof(Pack);
+    static_assert(size <= UINT8_MAX);
+    const auto first = static_cast<std::size_t>(hn::GetLane(word.raw));
+    if (HWY_UNLIKELY(spread_[first / 4] < size)) spread(first, size);
+    return *reinterpret_cast<const Row*>(rows_ + first);
   }
 
   [[nodiscard]] Pack look(const Pack& record, const Pack& word) const {
@@ -56,9 +59,16 @@ class PackStage {
   }
 
  private:
-  HWY_NOINLINE void spread_rows() const {
-    rows_.resize(plain_.row_words);
-    for (std::size_t k = 0; k < rows_.size(); ++k) rows_[k] = plain_.rows[k];
+  /// A chunk meets few of a scene's solids, so only the rows that it reads are put into packs.
+  HWY_NOINLINE void spread(std::size_t first, std::size_t size) const {
+    for (std::size_t k = first; k < first + size; ++k) rows_[k] = plain_.rows[k];
+    spread_[first / 4] = size;
+  }
+
+  static Pack* room_for(std::size_t words) {
+    thread_local std::vector<Pack> room;
+    if (room.size() < words) room.resize(words);
+    return room.data();
   }
 
   static hn::Vec<Integers> whole(const Pack& number) {
@@ -66,7 +76,9 @@ class PackStage {
   }
 
   ScalarStage<float> plain_;
-  mutable std::vector<Pack> rows_;
+  Pack* rows_ = room_for(plain_.row_words);
+  /// How many words of each row, by its place.
+  mutable std::vector<std::uint8_t> spread_ = std::vector<std::uint8_t>(plain_.row_words / 4);
   mutable std::array<Sum, solver_slots>
       held_{};  ///< All particles add to these, so threads would clash.
 };
