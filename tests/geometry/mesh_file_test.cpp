@@ -8,6 +8,10 @@
 #include "geometry/surface.hpp"
 #include "meshes.hpp"
 
+/// Assimp loses a part of an OBJ file that it refuses.
+// NOLINTNEXTLINE(readability-identifier-naming): the leak sanitizer looks for this name.
+extern "C" const char* __lsan_default_suppressions() { return "leak:libassimp.so"; }
+
 namespace riada {
 namespace {
 
