@@ -70,6 +70,12 @@ RIADA_SHARED R clamp(const R& x, const std::type_identity_t<R>& low,
   return min(max(x, low), high);
 }
 
+/// 0 up to `from`, and 1 from `to` on.
+template <class R>
+RIADA_SHARED R ramp(const R& x, float from, float to) {
+  return clamp(R((x - from) * (1 / (to - from))), 0.0f, 1.0f);
+}
+
 template <int Exponent, class R>
 RIADA_SHARED R power(const R& x) {
   if constexpr (Exponent == 1) {

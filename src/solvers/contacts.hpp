@@ -12,6 +12,7 @@ struct Contacts : ForEachItem {
   static constexpr float skin = 0.5f;    // In spacings. The points lie half of that inside.
   static constexpr float easing = 0.3f;  // The share of the gap that a step may close.
   static constexpr float friction = 0.5f;
+  static constexpr float ejection = 0.05f;  // In speeds of sound, for solids that overlap.
   using Globals = Common<R>;
 
   struct Touch {
@@ -85,9 +86,11 @@ struct Contacts : ForEachItem {
     }
   };
 
+  /// A light body hands on only a little of a heavy one's push in a step. As it is `crushed`, from
+  /// 0 to 1, the heavy one comes to yield as if they were equal, since something holds the other.
   RIADA_SHARED static void push_apart(const auto& stage, const Globals& g, const Party& body,
-                                      const Party& other, const Vec<R, 3>& normal,
-                                      const R& excess) {
+                                      const Party& other, const Vec<R, 3>& normal, const R& excess,
+                                      const R& crushed) {
     const auto impulse_for = [&](const R& speed, const Vec<R, 3>& direction) {
       const R give = body.give(stage, direction) + other.give(stage, direction);
       return speed / max(give, 0.1f * body.build.inverse_mass);
@@ -98,8 +101,13 @@ struct Contacts : ForEachItem {
     const R pressing = impulse_for(excess, normal);
     const Vec<R, 3> impulse =
         pressing * normal - min(friction * pressing, impulse_for(length(slip), along)) * along;
-    body.receive(stage, g, impulse);
-    other.receive(stage, g, R(-1.0f) * impulse);
+    const auto gain = [&](const Party& party, const Party& opposite) {
+      const R own = max(party.give(stage, normal), party.build.inverse_mass);
+      return 1.0f +
+             0.5f * crushed * max(opposite.give(stage, normal) * inverse_or_zero(own) - 1.0f, 0.0f);
+    };
+    body.receive(stage, g, gain(body, other) * impulse);
+    other.receive(stage, g, (0.0f - gain(other, body)) * impulse);
   }
 
   RIADA_SHARED static void each(const Globals& g, const R& item, const auto& stage) {
@@ -120,15 +128,20 @@ struct Contacts : ForEachItem {
         Party other = Party::read(stage, k);
         other.arm = widened(offset) + other.mover.stance.rotation * other.build.arm;
         const Vec<R, 3> normal = widened(found.normal);
+        // Under a pile `parting` is too slow, so solids that overlap part ever faster.
+        const R overlap = 0.5f * skin - found.gap / g.settings.spacing;
+        const R urge = ejection * sqrt(g.settings.stiffness) * ramp(overlap, 0.0f, 0.3f);
         const R allowed =
-            max(easing * (found.gap - skin * g.settings.spacing) / dt, 0.0f - parting);
-        const R excess = dot(other.velocity() - body.velocity(), normal) - allowed;
+            max(easing * (found.gap - skin * g.settings.spacing) / dt, 0.0f - parting - urge);
+        const R approach = dot(other.velocity() - body.velocity(), normal);
+        const R excess = approach - allowed;
         only_where(excess > 0.0f, nothing, [&] {
           if constexpr (Counts) {
             stage.add(slot_of(body.number, Slot::touches), R(1.0f));
             stage.add(slot_of(k, Slot::touches), R(1.0f));
           } else {
-            push_apart(stage, g, body, other, normal, excess);
+            const R crushed = ramp(R(overlap + approach * dt / g.settings.spacing), 0.05f, 0.2f);
+            push_apart(stage, g, body, other, normal, excess, crushed);
           }
         });
       });

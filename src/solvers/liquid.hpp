@@ -122,12 +122,6 @@ template <bool Rich, class R, int D, template <class, int> class... Field>
 using FieldsIf =
     std::conditional_t<Rich, Fields<R, D, Field..., MaterialNumber>, Fields<R, D, Field...>>;
 
-/// 0 up to `from`, and 1 from `to` on.
-template <class R>
-RIADA_SHARED R ramp(const R& x, float from, float to) {
-  return clamp(R((x - from) * (1 / (to - from))), 0.0f, 1.0f);
-}
-
 /// Only a particle that is in touch with its neighbours bears a pull.
 template <class R>
 RIADA_SHARED R suction_at(const Liquid<R>& g, const R& closeness) {

@@ -122,6 +122,47 @@ mesh.translate = [-0.06, -0.06, 0.25]
   EXPECT_LT(length(point_of(poses[3].velocity)), 0.01);
 }
 
+TEST_BOTH(BodyFlow, OfBodiesBearsATallOrHeavyPile) {
+  for (const auto& [count, heaviest] : {std::pair(12, 100), std::pair(2, 20000)}) {
+    std::string scene = R"(
+dimensions = 2
+spacing = 0.01
+duration = 1
+fluid = [{ box = { min = [0.5, 0], max = [0.52, 0.02] } }]
+[[solid]]
+box = { min = [-0.6, 0], max = [0.6, 1] }
+container = true
+)";
+    for (int k = 0; k < count; ++k) {
+      scene += fmt::format("[[solid]]\nbox = {{ min = [0, {}], max = [0.04, {}] }}\ndensity = {}\n",
+                           0.01 + 0.07 * k, 0.05 + 0.07 * k, k == count - 1 ? heaviest : 100);
+    }
+    Simulation simulation = start(scene);
+    simulation.advance_to(0.8);
+    double top = 0;
+    for (int k = 1; k <= count; ++k) {
+      const double middle = simulation.poses()[k].center[1];
+      EXPECT_NEAR(middle - 0.02, top, 0.006) << k << " of " << count;
+      top = middle + 0.02;
+    }
+  }
+}
+
+TEST_P(BodyFlow, UnderARaftBearsItsCargo) {
+  Simulation simulation = start(R"(
+dimensions = 2
+spacing = 0.01
+duration = 3
+fluid = [{ box = { min = [0, 0], max = [0.6, 0.15] } }]
+solid = [{ box = { min = [0, 0], max = [0.6, 0.4] }, container = true },
+         { name = "raft", box = { min = [0.1, 0.12], max = [0.5, 0.2] }, density = 40 },
+         { box = { min = [0.26, 0.202], max = [0.34, 0.222] }, density = 7000 }]
+probe = [{ name = "lift", type = "force", solid = "raft" }]
+)");
+  const double weight = g * (40 * 0.4 * 0.08 + 7000 * 0.08 * 0.02);
+  EXPECT_NEAR(mean_probes(simulation, 1, 3)[1], weight, 0.03 * weight);
+}
+
 TEST_P(BodyFlow, OfBodiesThatCollideKeepsTheirMomentum) {
   Simulation simulation = start(dry + R"(
 [[solid]]
