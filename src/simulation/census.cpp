@@ -5,6 +5,7 @@
 
 #include <atomic>
 
+#include "geometry/tree.hpp"
 #include "neighbors/cpu_index.hpp"
 #include "physics/rigid.hpp"
 #include "simulation/openings.hpp"
@@ -28,6 +29,44 @@ Point carry_back(const Point& point, const Pose& pose, const Convex<double, 3>& 
   return drawn + Quaternion<double>{-w, {{x, y, z}}} * arm;
 }
 
+/// The solids at their poses, or as they are drawn if there are none.
+class Standing {
+ public:
+  Standing(const std::vector<Region>& solids, std::vector<Pose> poses, int dimensions)
+      : solids_(solids),
+        poses_(std::move(poses)),
+        tree_(solids.size(), [&](std::size_t k) { return reach_of(k, dimensions); }) {}
+
+  /// A digest of which solids a point is inside. It changes if a wall is passed.
+  [[nodiscard]] std::uint32_t sides_of(const Point& point) const {
+    std::uint32_t digest = 0;
+    const auto gap = [&](const Box& box) { return gap_between(box_at(point), box); };
+    tree_.search(0, gap, [&](std::uint32_t k) {
+      const Region& solid = solids_[k];
+      if (solid.side(poses_.empty() ? point : carry_back(point, poses_[k], solid.convex())) < 0)
+        digest += XXH32(&k, sizeof k, 0);
+    });
+    return digest;
+  }
+
+ private:
+  /// A box that holds a solid however it is turned.
+  [[nodiscard]] Box reach_of(std::size_t k, int dimensions) const {
+    const Convex<double, 3>& shape = solids_[k].convex();
+    const Point pivot = poses_.empty() ? shape.center : point_of(poses_[k].drawn_center);
+    const Point center = poses_.empty() ? pivot : point_of(poses_[k].center);
+    const double radius =
+        length(shape.center - pivot) +
+        length(Point::of([&](int a) { return a < dimensions ? shape.outer[a] : 0; }));
+    const Point half = Point::of([&](int a) { return shape.period[a] > 0 ? endless : radius; });
+    return {vector_of(center - half), vector_of(center + half)};
+  }
+
+  const std::vector<Region>& solids_;
+  std::vector<Pose> poses_;
+  Tree tree_;
+};
+
 }  // namespace
 
 Registry::Registry(const Scene& scene, const Setup& setup)
@@ -37,25 +76,18 @@ Registry::Registry(const Scene& scene, const Setup& setup)
   parallel_each(first.size(), [&, ranks = setup.team->ranks()](std::size_t k) {
     first_sides_[first[k].id / ranks] = first[k].sides;
   });
+  const Standing drawn(solids_, {}, scene.dimensions);
   for (const Emitter& emitter : scene.emitters)
-    emitter_sides_.push_back(sides_of(layer_of(emitter, scene).points.front(), {}));
-}
-
-std::uint32_t Registry::sides_of(const Point& point, const std::vector<Pose>& poses) const {
-  std::uint32_t digest = 0;
-  for (std::size_t k = 0; k < solids_.size(); ++k) {
-    const Point drawn = poses.empty() ? point : carry_back(point, poses[k], solids_[k].convex());
-    digest = 3 * digest + (solids_[k].side(drawn) < 0 ? 1 : 0);
-  }
-  return digest;
+    emitter_sides_.push_back(drawn.sides_of(layer_of(emitter, scene).points.front()));
 }
 
 std::vector<Registry::Sighting> Registry::sightings(const Particles& particles, const Setup& setup,
                                                     const std::vector<Pose>& poses) const {
+  const Standing solids(solids_, poses, setup.layout.dimensions);
   std::vector<Sighting> own(particles.size());
   parallel_each(own.size(), [&](std::size_t i) {
     own[i] = {particles.id(i, setup.layout.fields.id_record()),
-              sides_of(point_of(particles.position(setup.layout.space, i)), poses)};
+              solids.sides_of(point_of(particles.position(setup.layout.space, i)))};
   });
   Team& team = *setup.team;
   return team.deal(std::move(own), [&](const Sighting& one) { return one.id % team.ranks(); });

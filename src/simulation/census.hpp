@@ -22,9 +22,6 @@ class Registry {
   [[nodiscard]] std::vector<Sighting> sightings(const Particles& particles, const Setup& setup,
                                                 const std::vector<Pose>& poses) const;
 
-  /// A digest of which solids a point is inside. It changes if a wall is passed.
-  [[nodiscard]] std::uint32_t sides_of(const Point& point, const std::vector<Pose>& poses) const;
-
   std::optional<Domain> domain_;
   std::vector<Region> solids_;
   std::vector<std::uint32_t> first_sides_;  ///< By id over the number of ranks.
