@@ -146,22 +146,6 @@ Result example_run(const std::string& name, const std::vector<std::string>& sett
   return run_scene(load_scene(name, settings_of(settings, options)), options);
 }
 
-/// A wave runs into a field of 30 × 30 cubes, which lie loose in shallow water.
-std::string debris() {
-  std::string scene = tank("spacing = 0.01\nduration = 1", "3.6, 3, 0.08", "3.6, 3, 0.6") +
-                      "[[fluid]]\nbox = { min = [0, 0, 0.08], max = [0.3, 3, 0.3] }\n";
-  for (int row = 0; row < 30; ++row) {
-    for (int column = 0; column < 30; ++column) {
-      const double x = 0.52 + 0.1 * row;
-      const double y = 0.02 + 0.1 * column;
-      scene += fmt::format(
-          "[[solid]]\nbox = {{ min = [{}, {}, 0.03], max = [{}, {}, 0.09] }}\ndensity = 800\n", x,
-          y, x + 0.06, y + 0.06);
-    }
-  }
-  return scene;
-}
-
 const char* const spray = R"(spacing = 0.01
 duration = 1
 gravity = [0, 0, 0]
@@ -220,7 +204,6 @@ std::vector<Case> cases() {
        bind_front(whole_run,
                   tank("spacing = 0.01\nduration = 0.5", "0.1, 200, 0.1", "0.1, 220, 0.2"))},
       {"spray", "two balls burst in empty space", false, bind_front(whole_run, spray)},
-      {"debris", "a wave carries 900 free bodies", false, bind_front(whole_run, debris())},
       {"flat", "4 million particles in 2D", false,
        bind_front(whole_run,
                   tank("dimensions = 2\nspacing = 0.005\nduration = 0.1", "10, 10", "30, 15"))},

@@ -42,8 +42,10 @@ struct Barrier {
   R hollow;
   R measured;
   R firmness;  ///< Under 1 for a body too light to stop the fluid beside it.
-  R cushion;   ///< Scales the damping of motion across the wall.
+  R cushion;   ///< Scales the damping of motion across the wall. Under 1 for any free body.
   R wetting;   ///< The cosine of its contact angle.
+
+  [[nodiscard]] RIADA_SHARED R is_free() const { return flag<R>(cushion < 1.0f); }
 
   /// Runs one of two pieces of work, which change only `state`.
   template <class State>

@@ -24,6 +24,20 @@ RIADA_SHARED void stop_at(Motion<R, D>& motion, const Fence<R, D>& fence, const 
   motion.stopped = max(motion.stopped, fence.shut_in);
 }
 
+/// Bodies that collide overlap a little, and take in a particle that is between them. This leads
+/// one from within a free body to just beyond its nearest face.
+template <class R, int D>
+RIADA_SHARED Vec<R, D> way_out(const Barrier<R, D>& barrier, const Vec<R, D>& point,
+                               const R& margin) {
+  const Sighting<R, D> seen = barrier.shape.sight(point);
+  Vec<R, D> normal;
+  RIADA_UNROLL
+  for (int k = 0; k < D; ++k)
+    normal = select(seen.bearings[k].excess < seen.distance, normal, seen.bearings[k].normal);
+  const R taken_in = flag<R>(seen.distance < 0.0f) * barrier.is_free() * (1.0f - barrier.hollow);
+  return (taken_in * (0.1f * margin - seen.distance)) * normal;
+}
+
 /// How moves are checked.
 template <class R>
 struct Guard {
@@ -61,12 +75,20 @@ RIADA_SHARED Checked<R, D> stop_at_walls(const Stage& stage, const Vec<R, D>& po
       const Motion<R, D> before{axes * (motion.displacement - ride),
                                 axes * (motion.velocity - velocity)};
       Motion<R, D> after = before;
-      barrier.by_kind(
-          after, [&] { stop_at(after, barrier.shape, point, margin, guard.restitution); },
-          [&] {
-            stop_at(after, fence_at(stage, barrier.facets, point),
-                    select(near, guard.radius, reach), margin, guard.restitution);
-          });
+      const auto stop_at_convex = [&] {
+        if constexpr (is_plain<Stage>) {
+          stop_at(after, barrier.shape, point, margin, guard.restitution);
+        } else {
+          const Vec<R, D> out = way_out(barrier, point, margin);
+          after.displacement -= out;
+          stop_at(after, barrier.shape, point + out, margin, guard.restitution);
+          after.displacement += out;
+        }
+      };
+      barrier.by_kind(after, stop_at_convex, [&] {
+        stop_at(after, fence_at(stage, barrier.facets, point), select(near, guard.radius, reach),
+                margin, guard.restitution);
+      });
       const Vec<R, D> change = axes.undo(after.velocity - before.velocity);
       motion.displacement += axes.undo(after.displacement - before.displacement);
       motion.velocity += change;

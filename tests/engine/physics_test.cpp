@@ -104,6 +104,26 @@ TEST(Walls, StopAnyMoveHoweverLong) {
   }
 }
 
+TEST(Walls, OfAFreeBodyGiveBackAParticleThatTheyTookIn) {
+  Scene scene;
+  scene.spacing = 0.01;
+  scene.solids = {{.shape = Box{{0, 0, 0}, {1, 1, 1}}, .body = Body{.density = 500}},
+                  {.shape = Box{{2, 0, 0}, {3, 1, 1}}, .container = true, .body = Body{.mass = 9}}};
+  StageWriter writer({});
+  add_solids(writer, scene, 0.024);
+  StageData data = *writer.finish();
+  std::vector<Sum> sums(data.sums);
+  const auto stage = stage_over(data, data.rows.data(), data.lookups.data(), sums.data());
+  const auto end_of_move = [&](float x) {
+    const Vec<float, 3> move{{0.002f, 0, 0}};
+    return x + confine(stage, Vec<float, 3>{{x, 0.5f, 0.5f}}, Motion<float, 3>{move, move},
+                       Guard<float>{0.01f, 0.024f, 0}, Scales<float>{})
+                   .displacement[0];
+  };
+  EXPECT_NEAR(end_of_move(0.002f), -0.001, 1e-5);
+  EXPECT_NEAR(end_of_move(2.002f), 2.004, 1e-5);  // A container keeps its own.
+}
+
 TEST(Flocks, HideNoSolidThatMatters) {
   std::mt19937 random(1);
   std::uniform_real_distribution<float> uniform(-1, 1);
