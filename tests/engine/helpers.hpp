@@ -82,6 +82,16 @@ inline Point mean_velocity(const Frame& frame) {
   return (1.0 / static_cast<double>(frame.ids.size())) * sum;
 }
 
+/// The mean of `value(i)` over the particles for which it is a number.
+double mean_of(const Frame& frame, const auto& value) {
+  double sum = 0;
+  double count = 0;
+  for (std::size_t i = 0; i < frame.ids.size(); ++i) {
+    if (const double own = value(i); !std::isnan(own)) sum += own, ++count;
+  }
+  return sum / count;
+}
+
 /// The mean of each probe between two times.
 inline std::vector<double> mean_probes(Simulation& simulation, double from, double to) {
   constexpr int samples = 100;
